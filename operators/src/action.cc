@@ -1,7 +1,7 @@
 // Running an action: as a node, and the parts that a plan's step shares with that.
 #include <utility>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 namespace {

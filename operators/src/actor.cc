@@ -1,4 +1,4 @@
-#include "htn/operators/engine/actor.h"
+#include "htn/operators/internal/actor.h"
 
 #include <absl/strings/str_cat.h>
 

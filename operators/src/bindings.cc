@@ -1,4 +1,4 @@
-#include "htn/operators/engine/bindings.h"
+#include "htn/operators/internal/bindings.h"
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>

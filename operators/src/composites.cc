@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 

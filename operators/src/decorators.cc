@@ -1,5 +1,5 @@
 // The nodes that put a count or a time on one child.
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 

@@ -1,5 +1,5 @@
 // How bodies use the machine, and what it asks of them.
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 

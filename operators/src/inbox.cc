@@ -1,4 +1,4 @@
-#include "htn/operators/engine/inbox.h"
+#include "htn/operators/internal/inbox.h"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 // The nodes that call out: operators, events and tasks.
 #include <array>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 namespace {

@@ -1,4 +1,4 @@
-#include "htn/operators/engine/rests.h"
+#include "htn/operators/internal/rests.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Running a `machine`.
 #include <algorithm>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "htn/operators/engine/tap.h"
+#include "htn/operators/internal/tap.h"
 
 namespace htn::engine {
 

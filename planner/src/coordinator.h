@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 namespace htn::engine {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "coordinator.h"
-#include "htn/operators/engine/progress.h"
+#include "htn/operators/internal/progress.h"
 #include "record.h"
 
 namespace htn::engine {

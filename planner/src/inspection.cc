@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 #include "outline.h"
 #include "record.h"
 

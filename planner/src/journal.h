@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "htn/planner/replan.h"
-#include "htn/worldstate/storage.h"
+#include "htn/worldstate/internal/storage.h"
 
 namespace htn::engine {
 

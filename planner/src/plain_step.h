@@ -1,7 +1,7 @@
 // Running the one operator of a plain step, without walking a body. The shortcuts and whole turns both do.
 #pragma once
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 #include "record.h"
 
 namespace htn::engine {

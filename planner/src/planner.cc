@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 
 #include "frames.h"
-#include "htn/operators/engine/bindings.h"
+#include "htn/operators/internal/bindings.h"
 #include "strategy/inquiry.h"
 
 namespace htn {

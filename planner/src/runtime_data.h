@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "htn/domain/program/machine.h"
-#include "htn/operators/engine/actor.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/operators/internal/actor.h"
 #include "htn/planner/runtime.h"
 #include "step_table.h"
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "htn/operators/engine/bindings.h"
+#include "htn/operators/internal/bindings.h"
 
 namespace htn::engine {
 

@@ -5,7 +5,7 @@
 #include "agent/rig.h"
 #include "htn/testing/coverage.h"
 #include "htn/testing/dump.h"
-#include "htn/testing/scene.h"
+#include "htn/testing/internal/scene.h"
 
 namespace htn {
 namespace {

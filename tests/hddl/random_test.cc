@@ -7,7 +7,7 @@
 #include <random>
 
 #include "hddl/solving.h"
-#include "htn/compiler/generate.h"
+#include "htn/compiler/internal/generate.h"
 
 namespace htn::test {
 namespace {

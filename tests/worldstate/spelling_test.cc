@@ -1,4 +1,4 @@
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 
 #include <gtest/gtest.h>
 

@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
-#include "htn/worldstate/ordering.h"
-#include "htn/worldstate/row_map.h"
+#include "htn/worldstate/internal/ordering.h"
+#include "htn/worldstate/internal/row_map.h"
 
 namespace htn {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 
 namespace htn::cli {
 namespace {

@@ -17,7 +17,7 @@
 #include "cli/flags.h"
 #include "cli/hddl.h"
 #include "cli/watchdog.h"
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 namespace htn::cli {
 namespace {

@@ -14,7 +14,7 @@
 #include "cli/flags.h"
 #include "htn/compiler/compiler.h"
 #include "htn/testing/dump.h"
-#include "htn/testing/scene.h"
+#include "htn/testing/internal/scene.h"
 
 namespace htn::cli {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "cli/console.h"
 #include "cli/snippets.h"
-#include "htn/testing/sandbox.h"
+#include "htn/testing/internal/sandbox.h"
 #include "htn/worldstate/json.h"
 
 namespace htn::cli {

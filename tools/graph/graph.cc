@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "graph/dot.h"
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 #include "syntax/lexer.h"
 #include "syntax/parser.h"
 

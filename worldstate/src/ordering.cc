@@ -1,4 +1,4 @@
-#include "htn/worldstate/ordering.h"
+#include "htn/worldstate/internal/ordering.h"
 
 #include <algorithm>
 #include <array>

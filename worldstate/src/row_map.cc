@@ -1,4 +1,4 @@
-#include "htn/worldstate/row_map.h"
+#include "htn/worldstate/internal/row_map.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>

@@ -1,4 +1,4 @@
-#include "htn/worldstate/storage.h"
+#include "htn/worldstate/internal/storage.h"
 
 #include <algorithm>
 #include <utility>

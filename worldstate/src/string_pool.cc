@@ -1,4 +1,4 @@
-#include "htn/worldstate/string_pool.h"
+#include "htn/worldstate/internal/string_pool.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 
 namespace htn::check {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "check/symbol.h"
-#include "htn/domain/program/vector_maths.h"
+#include "htn/domain/internal/vector_maths.h"
 #include "syntax/limits.h"
 
 namespace htn::check {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "htn/domain/program/program.h"
+#include "htn/domain/internal/program.h"
 
 namespace htn::codegen {
 

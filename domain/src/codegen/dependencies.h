@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "codegen/task_graph.h"
-#include "htn/domain/program/program.h"
+#include "htn/domain/internal/program.h"
 
 namespace htn::codegen {
 

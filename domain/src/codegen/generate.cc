@@ -1,4 +1,4 @@
-#include "htn/compiler/generate.h"
+#include "htn/compiler/internal/generate.h"
 
 #include <absl/container/flat_hash_set.h>
 

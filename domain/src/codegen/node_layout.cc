@@ -1,4 +1,4 @@
-// The table of nodes: their order, names and memory. `htn/operators/engine/progress.h` says what each keeps there.
+// The table of nodes: their order, names and memory. `htn/operators/internal/progress.h` says what each keeps there.
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Code that walks a node as if it began now, and begins nothing.
 #include "codegen/coder.h"
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 namespace htn::codegen {
 

@@ -1,6 +1,6 @@
 // The routines that expressions and peeks call.
 #include "codegen/coder.h"
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 namespace htn::codegen {
 namespace {

@@ -1,5 +1,5 @@
 // The routines that a strategy calls: a method's bindings one at a time, and each step on its own.
-#include "htn/domain/program/successors.h"
+#include "htn/domain/internal/successors.h"
 
 #include <absl/container/btree_set.h>
 

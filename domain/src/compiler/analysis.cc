@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/standard_library.h"
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 #include "syntax/limits.h"
 #include "syntax/parser.h"
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "compiler/analysis.h"
-#include "htn/compiler/generate.h"
+#include "htn/compiler/internal/generate.h"
 #include "passes/passes.h"
 
 namespace htn {

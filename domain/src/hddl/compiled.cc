@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "hddl/script_walk.h"
-#include "htn/compiler/generate.h"
+#include "htn/compiler/internal/generate.h"
 #include "passes/passes.h"
 
 namespace htn::hddl {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 #include "passes/expressions.h"
 
 namespace htn::hddl {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "htn/domain/program/successors.h"
+#include "htn/domain/internal/successors.h"
 
 namespace htn::hddl {
 

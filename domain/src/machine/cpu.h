@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 #include "machine/formulas.h"
 
 #define HTN_INLINE [[gnu::always_inline]] inline

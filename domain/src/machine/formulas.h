@@ -5,8 +5,8 @@
 #include <cmath>
 #include <string_view>
 
-#include "htn/domain/program/instruction.h"
-#include "htn/domain/program/vector_maths.h"
+#include "htn/domain/internal/instruction.h"
+#include "htn/domain/internal/vector_maths.h"
 
 // Each is a name, the types of `a` and `b`, and the result. One with a single operand has it in both.
 // clang-format off

@@ -1,5 +1,5 @@
 // Starting and driving the loop, and keeping room on its stacks.
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 #include <absl/strings/str_cat.h>
 

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn::program {
 

@@ -1,6 +1,6 @@
 // Asking a strategy for a decomposition, and following it.
-#include "htn/domain/program/machine.h"
-#include "htn/domain/program/successors.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/domain/internal/successors.h"
 
 namespace htn::program {
 

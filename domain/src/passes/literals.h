@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "htn/compiler/facts.h"
+#include "htn/compiler/internal/facts.h"
 #include "htn/domain/model/model.h"
 
 namespace htn::passes {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "htn/compiler/facts.h"
+#include "htn/compiler/internal/facts.h"
+#include "htn/domain/internal/successors.h"
 #include "htn/domain/model/model.h"
-#include "htn/domain/program/successors.h"
 
 namespace htn::passes {
 

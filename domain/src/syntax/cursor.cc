@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 #include "syntax/limits.h"
 
 namespace htn::syntax {

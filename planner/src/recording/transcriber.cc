@@ -1,7 +1,7 @@
 #include "recording/transcriber.h"
 
 #include "coordinator.h"
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 
 namespace htn::engine {
 

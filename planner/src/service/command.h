@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 #include "htn/planner/service.h"
 
 namespace htn::engine {

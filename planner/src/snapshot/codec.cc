@@ -4,7 +4,7 @@
 
 #include <boost/crc.hpp>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn::engine {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "htn/operators/engine/bodies.h"
+#include "htn/operators/internal/bodies.h"
 #include "htn/planner/snapshot.h"
 #include "record.h"
 #include "snapshot/image.h"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 #include "strategy/fingerprints.h"
 
 namespace htn::strategy {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "htn/planner/solver.h"
+#include "htn/planner/internal/solver.h"
 #include "strategy/states.h"
 
 namespace htn::strategy {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn::strategy {
 

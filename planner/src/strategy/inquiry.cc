@@ -1,6 +1,6 @@
 #include "strategy/inquiry.h"
 
-#include "htn/planner/solver.h"
+#include "htn/planner/internal/solver.h"
 
 namespace htn::strategy {
 

@@ -1,7 +1,7 @@
 // How a planner or an agent serves a depth-first search that has come to a task with a strategy.
 #pragma once
 
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 namespace htn::strategy {
 

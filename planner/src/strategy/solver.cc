@@ -1,5 +1,5 @@
 // Several searches that take turns.
-#include "htn/planner/solver.h"
+#include "htn/planner/internal/solver.h"
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_cat.h>

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "htn/domain/program/machine.h"
-#include "htn/domain/program/successors.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/domain/internal/successors.h"
 #include "strategy/fingerprints.h"
 
 namespace htn::strategy {

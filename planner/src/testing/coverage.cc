@@ -3,7 +3,7 @@
 #include <set>
 #include <tuple>
 
-#include "htn/compiler/generate.h"
+#include "htn/compiler/internal/generate.h"
 #include "outline.h"
 
 namespace htn {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "htn/testing/sandbox.h"
+#include "htn/testing/internal/sandbox.h"
 #include "record.h"
 #include "testing/doubles.h"
 #include "testing/probe.h"

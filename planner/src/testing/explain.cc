@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "htn/compiler/generate.h"
+#include "htn/compiler/internal/generate.h"
 #include "record.h"
 #include "testing/explain_behaviours.h"
 #include "testing/search_tree.h"

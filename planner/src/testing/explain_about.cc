@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "htn/testing/explain.h"
-#include "htn/worldstate/spelling.h"
+#include "htn/worldstate/internal/spelling.h"
 #include "outline.h"
 
 namespace htn {

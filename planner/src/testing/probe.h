@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "htn/domain/program/machine.h"
-#include "htn/operators/engine/actor.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/operators/internal/actor.h"
 #include "htn/planner/planner.h"
 
 namespace htn {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "htn/planner/agent.h"
-#include "htn/testing/scene.h"
+#include "htn/testing/internal/scene.h"
 #include "testing/describe.h"
 #include "testing/doubles.h"
 

@@ -1,4 +1,4 @@
-#include "htn/testing/sandbox.h"
+#include "htn/testing/internal/sandbox.h"
 
 #include <algorithm>
 #include <string>

@@ -1,4 +1,4 @@
-#include "htn/testing/scene.h"
+#include "htn/testing/internal/scene.h"
 
 namespace htn {
 namespace {

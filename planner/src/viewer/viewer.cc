@@ -3,7 +3,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
-#include "htn/testing/scene.h"
+#include "htn/testing/internal/scene.h"
 #include "recording/transcriber.h"
 #include "replay/replay_with.h"
 #include "testing/wording.h"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "htn/worldstate/internal/spelling.h"
 #include "htn/worldstate/json.h"
-#include "htn/worldstate/spelling.h"
 #include "json/reader.h"
 
 namespace htn {

@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "htn/domain/internal/program.h"
 #include "htn/domain/model/model.h"
-#include "htn/domain/program/program.h"
 #include "htn/worldstate/schema.h"
 
 namespace htn {

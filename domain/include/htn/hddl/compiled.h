@@ -5,8 +5,8 @@
 #include <ostream>
 #include <vector>
 
-#include "htn/domain/program/machine.h"
-#include "htn/domain/program/successors.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/domain/internal/successors.h"
 #include "htn/hddl/instance.h"
 
 namespace htn::hddl {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "htn/compiler/facts.h"
+#include "htn/compiler/internal/facts.h"
 #include "htn/domain/model/model.h"
 
 namespace htn::hddl {

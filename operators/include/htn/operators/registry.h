@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "htn/operators/engine/callable.h"
+#include "htn/operators/internal/callable.h"
 #include "htn/operators/operator.h"
 
 namespace htn {

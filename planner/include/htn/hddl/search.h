@@ -7,7 +7,7 @@
 #include <ostream>
 
 #include "htn/hddl/compiled.h"
-#include "htn/planner/solver.h"
+#include "htn/planner/internal/solver.h"
 
 namespace htn::hddl {
 

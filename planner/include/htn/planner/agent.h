@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "htn/operators/engine/actor.h"
+#include "htn/operators/internal/actor.h"
 #include "htn/planner/plan.h"
 #include "htn/planner/replan.h"
 #include "htn/planner/runtime.h"

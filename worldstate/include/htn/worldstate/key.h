@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "htn/worldstate/internal/word.h"
 #include "htn/worldstate/value.h"
-#include "htn/worldstate/word.h"
 
 namespace htn {
 

@@ -13,10 +13,10 @@
 #include <vector>
 
 #include "htn/worldstate/declarations.h"
+#include "htn/worldstate/internal/string_pool.h"
+#include "htn/worldstate/internal/word.h"
 #include "htn/worldstate/key.h"
-#include "htn/worldstate/string_pool.h"
 #include "htn/worldstate/text.h"
-#include "htn/worldstate/word.h"
 
 namespace htn {
 

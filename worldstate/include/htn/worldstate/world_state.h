@@ -14,9 +14,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "htn/worldstate/internal/storage.h"
 #include "htn/worldstate/key.h"
 #include "htn/worldstate/schema.h"
-#include "htn/worldstate/storage.h"
 
 namespace htn {
 

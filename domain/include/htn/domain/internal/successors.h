@@ -1,4 +1,4 @@
-// The code with which a strategy takes a task apart one choice at a time. Hosts do not need it.
+// The code with which a strategy takes a task apart one choice at a time.
 //
 // Each method here has a frame of its own: its task's parameters, then its bindings and their progress.
 #pragma once
@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "htn/domain/program/machine.h"
+#include "htn/domain/internal/machine.h"
 
 namespace htn::program {
 

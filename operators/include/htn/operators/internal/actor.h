@@ -9,10 +9,10 @@
 #include <memory_resource>
 #include <vector>
 
-#include "htn/operators/engine/bindings.h"
-#include "htn/operators/engine/inbox.h"
-#include "htn/operators/engine/rests.h"
-#include "htn/operators/engine/tap.h"
+#include "htn/operators/internal/bindings.h"
+#include "htn/operators/internal/inbox.h"
+#include "htn/operators/internal/rests.h"
+#include "htn/operators/internal/tap.h"
 #include "htn/operators/notice.h"
 
 namespace htn::engine {

@@ -16,7 +16,7 @@
 
 #include <cstdint>
 
-#include "htn/domain/program/program.h"
+#include "htn/domain/internal/program.h"
 
 namespace htn::engine {
 

@@ -1,4 +1,4 @@
-// What code generation adds to the model. Hosts do not need it.
+// What code generation adds to the model.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "htn/domain/internal/frame.h"
+#include "htn/domain/internal/instruction.h"
+#include "htn/domain/internal/note.h"
 #include "htn/domain/model/model.h"
-#include "htn/domain/program/frame.h"
-#include "htn/domain/program/instruction.h"
-#include "htn/domain/program/note.h"
-#include "htn/worldstate/string_pool.h"
+#include "htn/worldstate/internal/string_pool.h"
 
 namespace htn::program {
 

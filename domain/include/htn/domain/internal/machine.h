@@ -1,4 +1,4 @@
-// The evaluator of conditions, values, writes and searches. Hosts do not need it.
+// The evaluator of conditions, values, writes and searches.
 #pragma once
 
 #include <absl/status/statusor.h>
@@ -15,7 +15,7 @@
 
 #include "htn/domain/domain.h"
 #include "htn/domain/problem.h"
-#include "htn/worldstate/storage.h"
+#include "htn/worldstate/internal/storage.h"
 
 namespace htn::program {
 

@@ -1,4 +1,4 @@
-// How a plan lies in memory. Hosts do not need it.
+// How a plan lies in memory.
 //
 // A plan is a list of steps and an array of frames, one for each task that was decomposed, parents first. A frame is
 // the `Place` that called it; a `Descent` if the task can recurse; a `Standing` if it can be inside a `while` or a
@@ -8,7 +8,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn::program {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "htn/domain/problem.h"
-#include "htn/operators/engine/inbox.h"
+#include "htn/operators/internal/inbox.h"
 
 namespace htn::engine {
 

@@ -1,4 +1,4 @@
-// The packed form in which the engine holds values. Hosts do not need it.
+// The packed form in which the engine holds values.
 #pragma once
 
 #include <array>

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 
-#include "htn/domain/program/machine.h"
-#include "htn/operators/engine/actor.h"
-#include "htn/operators/engine/progress.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/operators/internal/actor.h"
+#include "htn/operators/internal/progress.h"
 
 namespace htn::engine {
 

@@ -1,9 +1,9 @@
-// The bytecode. Hosts do not need it.
+// The bytecode.
 #pragma once
 
 #include <cstdint>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn::program {
 

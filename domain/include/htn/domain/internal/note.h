@@ -1,11 +1,11 @@
-// What a traced program tells of its work. Hosts do not need it. An ordinary program has no notes, and pays nothing.
+// What a traced program tells of its work. An ordinary program has no notes, and pays nothing.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "htn/domain/model/expression.h"
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn::program {
 

@@ -1,4 +1,4 @@
-// The owner of the text that packed Strings point at. Hosts do not need it.
+// The owner of the text that packed Strings point at.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn {
 

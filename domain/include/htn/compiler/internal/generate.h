@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "htn/domain/internal/note.h"
 #include "htn/domain/model/model.h"
-#include "htn/domain/program/note.h"
 
 namespace htn {
 

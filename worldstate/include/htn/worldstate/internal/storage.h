@@ -1,14 +1,14 @@
-// A WorldState's packed values, with no checks and no revision. Hosts do not need it.
+// A WorldState's packed values, with no checks and no revision.
 #pragma once
 
 #include <memory>
 #include <memory_resource>
 #include <vector>
 
-#include "htn/worldstate/ordering.h"
-#include "htn/worldstate/row_map.h"
+#include "htn/worldstate/internal/ordering.h"
+#include "htn/worldstate/internal/row_map.h"
+#include "htn/worldstate/internal/string_pool.h"
 #include "htn/worldstate/schema.h"
-#include "htn/worldstate/string_pool.h"
 
 namespace htn {
 

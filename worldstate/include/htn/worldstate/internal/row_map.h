@@ -1,11 +1,11 @@
-// The entries of one indexed key. Hosts do not need it.
+// The entries of one indexed key.
 #pragma once
 
 #include <cstdint>
 #include <memory_resource>
 #include <vector>
 
-#include "htn/worldstate/word.h"
+#include "htn/worldstate/internal/word.h"
 
 namespace htn {
 

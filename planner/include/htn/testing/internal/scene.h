@@ -5,8 +5,8 @@
 #include <string>
 
 #include "htn/testing/explain.h"
+#include "htn/testing/internal/sandbox.h"
 #include "htn/testing/runner.h"
-#include "htn/testing/sandbox.h"
 
 namespace htn {
 

@@ -1,4 +1,4 @@
-// The true entries of a Bool key, in the order in which bindings try them. Hosts do not need it.
+// The true entries of a Bool key, in the order in which bindings try them.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "htn/worldstate/declarations.h"
-#include "htn/worldstate/row_map.h"
+#include "htn/worldstate/internal/row_map.h"
 
 namespace htn {
 

@@ -1,5 +1,4 @@
-// The search for tasks that have a strategy. `Planner` and agents use it on their own; it is public for `htn plan` on
-// HDDL, and for hosts that do the like.
+// The search for tasks that have a strategy. `Planner`, agents and HDDL all use it.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "htn/domain/program/machine.h"
-#include "htn/domain/program/successors.h"
+#include "htn/domain/internal/machine.h"
+#include "htn/domain/internal/successors.h"
 
 namespace htn {
 
