@@ -11,22 +11,23 @@ set_target_properties(htn_baseline PROPERTIES
 target_compile_options(htn_baseline PRIVATE -O2)
 target_link_libraries(htn_baseline PRIVATE nlohmann_json::nlohmann_json)
 
-htn_glob_sources(sources .)
+htn_glob_sources(sources . wide)
 add_executable(htn_bench ${sources})
 set_target_properties(htn_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(htn_bench PRIVATE
   HTN_WORKLOADS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/workloads"
   HTN_STATES_DIR="${CMAKE_CURRENT_BINARY_DIR}"
+  HTN_PROGRAM="$<TARGET_FILE:htn>"
   HTN_BASELINE="$<TARGET_FILE:htn_baseline>")
-target_include_directories(htn_bench PRIVATE ../tools)
+target_include_directories(htn_bench PRIVATE . ../tools)
 target_link_libraries(htn_bench PRIVATE
   htn::htn htn::json benchmark::benchmark_main nlohmann_json::nlohmann_json TBB::tbb)
 htn_set_compile_options(htn_bench)
-add_dependencies(htn_bench htn_baseline)
+add_dependencies(htn_bench htn htn_baseline)
 
 find_package(Lua 5.4 EXACT REQUIRED)
 target_include_directories(htn_bench SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
-set_source_files_properties(interfaces.cc PROPERTIES COMPILE_OPTIONS -fno-plt)
+set_source_files_properties(interfaces.cc wide/writes.cc PROPERTIES COMPILE_OPTIONS -fno-plt)
 target_link_libraries(htn_bench PRIVATE htn::c htn::lua ${LUA_LIBRARIES})
 
 set(workloads soldier crafting targets route sentry)
@@ -48,5 +49,5 @@ endforeach()
 
 if(HTN_BUILD_TESTS)
   # Each benchmark checks that it did its work; no time is asserted.
-  add_test(NAME bench/runs COMMAND htn_bench --benchmark_min_time=0.001 --benchmark_filter=-agents:1000000)
+  add_test(NAME bench/runs COMMAND htn_bench --benchmark_min_time=0.001 "--benchmark_filter=-agents:1000000|large:")
 endif()

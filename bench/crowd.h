@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "htn/htn.h"
 #include "workload.h"
 
 namespace htn::bench {
@@ -62,6 +63,11 @@ inline Registry BindAct(std::size_t& begins) {
     return call.ticks() == kTicksPerOperator ? Outcome::kSuccess : Outcome::kRunning;
   });
   return registry;
+}
+
+inline htn_outcome ActInC(htn_context*, const htn_call* call, void* begins) {
+  if (call->kind == HTN_CALL_BEGIN) ++*static_cast<std::size_t*>(begins);
+  return call->ticks == kTicksPerOperator ? HTN_SUCCESS : HTN_RUNNING;
 }
 
 }  // namespace htn::bench

@@ -20,12 +20,6 @@ void ReportBeside(benchmark::State& state, const cli::BestTime& time, const char
   state.counters[absl::StrCat("ratio_to_", yardstick)] = time.best_ns() / its.best_ns();
 }
 
-std::shared_ptr<Service> MakeStrictService(const Registry& registry) {
-  ServiceOptions options;
-  options.sink = [](const Notice& notice) { Abandon(notice.ToString()); };
-  return std::make_shared<Service>(registry, options);
-}
-
 std::vector<AgentRef> SpawnSoldiers(Service& service, const Workload& workload) {
   const Role role = OrAbandon(service.AddDomain(workload.domain));
   std::vector<AgentRef> agents;
@@ -58,7 +52,7 @@ class CrowdInC {
     htn_role role = 0;
     Check(htn_create(nullptr, &htn_));
     Check(htn_compile_file(htn_, HTN_WORKLOADS_DIR "/soldier.htn", &domain));
-    Check(htn_bind_operator(htn_, "Act", Act, 1, &begins));
+    Check(htn_bind_operator(htn_, "Act", ActInC, 1, &begins));
     Check(htn_add_role(htn_, domain, nullptr, &role));
     Check(htn_find_key(htn_, domain, "range", &range_));
     Check(htn_find_key(htn_, domain, "enemy_visible", &visible_));
@@ -86,11 +80,6 @@ class CrowdInC {
   std::size_t begins = 0;
 
  private:
-  static htn_outcome Act(htn_context*, const htn_call* call, void* begins) {
-    if (call->kind == HTN_CALL_BEGIN) ++*static_cast<std::size_t*>(begins);
-    return call->ticks == kTicksPerOperator ? HTN_SUCCESS : HTN_RUNNING;
-  }
-
   void Check(htn_status status) const {
     if (status != HTN_OK) Abandon(htn_error(htn_));
   }

@@ -50,6 +50,12 @@ std::shared_ptr<Runtime> MakeStrictRuntime(const Workload& workload, const Regis
   return OrAbandon(MakeRuntime(workload.domain, registry, std::move(options)));
 }
 
+std::shared_ptr<Service> MakeStrictService(const Registry& registry) {
+  ServiceOptions options;
+  options.sink = [](const Notice& notice) { Abandon(notice.ToString()); };
+  return std::make_shared<Service>(registry, options);
+}
+
 const Baseline& BaselineOf(const std::string& name) {
   static std::map<std::string, Baseline> measured;
   if (!measured.contains(name)) measured[name] = MeasureBaseline(name);

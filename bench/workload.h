@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "htn/domain/domain.h"
-#include "htn/planner/agent.h"
+#include "htn/planner/service.h"
 #include "htn/worldstate/world_state.h"
 
 namespace htn::bench {
@@ -35,6 +35,7 @@ Workload LoadWorkload(const std::string& name);
 
 /// A runtime whose agents end the program on any warning, fault or limit.
 std::shared_ptr<Runtime> MakeStrictRuntime(const Workload& workload, const Registry& registry);
+std::shared_ptr<Service> MakeStrictService(const Registry& registry);
 
 /// The time between two ticks.
 inline constexpr Duration kFrame{16'667};
