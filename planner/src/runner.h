@@ -111,10 +111,11 @@ struct Runner {
   bool provisional : 1 = false;  ///< The steps after the cursor work, but may not be the first plan.
   bool doubted : 1 = false;      ///< The next decision must search, whatever has changed.
   bool requested : 1 = false;
-  bool waiting : 1 = false;   ///< For the budget.
-  bool idle : 1 = false;      ///< The last search from the root gave no step.
-  bool troubled : 1 = false;  ///< It ended in a fault, so any change is worth another try.
-  bool revised : 1 = false;   ///< Its domain has changed, so the news concerns even the methods that read no key.
+  bool waiting : 1 = false;      ///< For the budget.
+  bool idle : 1 = false;         ///< The last search from the root gave no step.
+  bool troubled : 1 = false;     ///< It ended in a fault, so any change is worth another try.
+  bool revised : 1 = false;      ///< Its domain has changed, so the news concerns even the methods that read no key.
+  bool may_be_deep : 1 = false;  ///< In this turn it got a plan that may have tail calls to forget.
 };
 
 /// From the progress of a task that runs as a node.

@@ -42,7 +42,8 @@ Runtime::Runtime(const std::shared_ptr<const Domain>& compiled, const Registry& 
       runner_words(2 * change_words + program.step_words),
       always_slot(runner_slot + runner_words),
       agent_words(always_slot + program.always_words),
-      steps(engine::DescribeSteps(*domain, bindings)) {
+      steps(engine::DescribeSteps(*domain, bindings)),
+      tail_calls(*domain) {
   for (const program::MethodCode& method : program.methods)
     method_bits.push_back(engine::BitsOf(*domain, method.reads.keys));
   for (const model::Signature& signature : domain->model().operators) {

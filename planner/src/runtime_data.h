@@ -10,6 +10,7 @@
 #include "htn/operators/internal/actor.h"
 #include "htn/planner/runtime.h"
 #include "step_table.h"
+#include "tail_calls.h"
 
 namespace htn {
 namespace engine {
@@ -19,10 +20,11 @@ class Coordinator;
 /// The memory that one thread needs to tick agents.
 struct Workspace {
   Workspace(const Domain& domain, const Limits& limits, std::pmr::memory_resource* memory)
-      : machine(domain, limits, memory), places(memory) {}
+      : machine(domain, limits, memory), places(memory), tail_calls(memory) {}
 
   program::Machine machine;
   std::pmr::vector<program::Place> places;
+  TailCalls::Scratch tail_calls;
 };
 
 }  // namespace engine
@@ -73,6 +75,7 @@ class Runtime : public engine::Environment, public std::enable_shared_from_this<
   std::vector<engine::StepInfo> steps;
   std::vector<Word> method_bits;  ///< Change bits of what each method reads.
   std::vector<Callbacks> callbacks;
+  engine::TailCalls tail_calls;
 
  private:
   engine::Workspace* BorrowSlowly() const;

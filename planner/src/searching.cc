@@ -66,8 +66,17 @@ Turn::Decision Turn::Conclude(Runner& runner, program::Machine& machine, program
   runner.stage = Runner::Stage::kAfter;  // Until the step begins.
   runner.paused = machine.paused();
   runner.provisional = runner.doubted = false;
+  runner.may_be_deep = runner.frame_words >= 2 * TailCalls::kLeastDepth;
   Clear(Stale(runner));
   return Decision::kStep;
+}
+
+// A decision that waits for the budget holds places in the plan.
+void Turn::ForgetTailCalls(Runner& runner) {
+  runner.may_be_deep = false;
+  if (runner.stage == Runner::Stage::kNowhere || runner.deliberation() != nullptr) return;
+  machine();
+  runtime_.tail_calls.Forget(runner, workspace_->tail_calls);
 }
 
 Turn::Decision Turn::Search(Runner& runner, SearchStart start) {

@@ -227,6 +227,7 @@ Outcome Turn::TickPlan(const program::NodeCode& node, NodeAt at, const Word* fre
   const Outcome outcome = Follow(RunnerAt(progress));
   cleaned_up_ = outer_cleaned_up;
   --nesting_;
+  if (RunnerAt(progress).may_be_deep) ForgetTailCalls(RunnerAt(progress));
   if (outcome != Outcome::kRunning) agent_.RemoveSidePlan(RunnerAt(progress));
   return outcome;
 }

@@ -69,6 +69,7 @@ bool Turn::IsPlanPossible() {
   const bool possible =
       plan.stage != Runner::Stage::kRunning || (WhilesHold(plan) && SlotsHold(plan) && RestHolds(plan));
   plan.doubted |= !possible;
+  if (plan.may_be_deep) ForgetTailCalls(plan);
   deliberating_only_ = true;
   return End() && possible;
 }
@@ -84,6 +85,7 @@ void Turn::RunMainPlan() {
     plan.idle = plan.troubled = true;
     plan.doubted = plan.requested = false;
   }
+  if (plan.may_be_deep) ForgetTailCalls(plan);
   if (station_ != nullptr && station_->wants_before_acting && !acted_ && !deliberating_only_)
     station_->BeforeActing(agent_);
 }

@@ -167,6 +167,7 @@ class Turn final : public Bodies {
   program::Halt AdvanceSlicedSearch(SlicedSearch& search, std::uint64_t steps);
   bool Prepare(program::Machine& machine, const Runner& runner, SearchStart start);
   Decision Conclude(Runner& runner, program::Machine& machine, program::Halt halt);
+  void ForgetTailCalls(Runner& runner);
   Decision Wait(Runner& runner, SearchStart start);
   void Charge(std::uint64_t steps);
   void EndDeliberation(Runner& runner);
