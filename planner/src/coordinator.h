@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "htn/operators/internal/bodies.h"
@@ -39,6 +40,15 @@ class Station {
   ~Station() = default;
 };
 
+/// Hears of each agent that a service has spawned or loaded.
+class ArrivalWatcher {
+ public:
+  virtual void Arrived(AgentRecord& agent) = 0;
+
+ protected:
+  ~ArrivalWatcher() = default;
+};
+
 class Coordinator {
  public:
   /// `entry.value` is the operand.
@@ -48,6 +58,7 @@ class Coordinator {
   virtual Station* StationOfThisThread() const = 0;
 
   std::vector<AgentRecord*> tapped_agents;
+  std::weak_ptr<ArrivalWatcher> arrival_watcher;
 
  protected:
   ~Coordinator() = default;

@@ -154,6 +154,37 @@ TEST(Recorder, IsUsedBetweenTicksAndOncePerAgent) {
   EXPECT_TRUE(Recorder().Attach(agent).ok());
 }
 
+TEST(Recorder, FollowsAServiceThroughSpawnsAndLoadsUntilItIsDetached) {
+  const Rig rig("operator Run\nalways Run");
+  Service service(rig.registry);
+  const Role role = service.AddDomain(rig.domain).value();
+  const auto spawn = [&](std::uint64_t entity) {
+    return service.Spawn(role, {.entity = EntityId{entity}, .seed = {}}).value();
+  };
+  Recorder first;
+  ASSERT_TRUE(first.Attach(service).ok());
+  Recorder recorder = std::move(first);
+  EXPECT_TRUE(recorder.Attach(*service.Get(spawn(1))).ok());
+  service.Post([&] { spawn(2); });
+  service.Tick({});
+  ASSERT_TRUE(service.Load(service.Save().value()).ok());
+  service.Tick({});
+  service.Tick({});
+  ASSERT_TRUE(recorder.Detach(service).ok());
+  spawn(3);
+  service.Tick({});
+  std::vector<std::string> tracks;
+  const std::vector<ReplayedAgent> agents = Replay(recorder.Save().value()).value();
+  for (const ReplayedAgent& agent : agents) {
+    EXPECT_FALSE(agent.divergence);
+    tracks.push_back(absl::StrCat(ToText(agent.entity), " for ", agent.ticks));
+  }
+  EXPECT_THAT(tracks, ElementsAre("#1 for 1", "#2 for 1", "#1 for 2", "#2 for 2"));
+
+  ASSERT_TRUE(Recorder().Attach(service).ok());
+  EXPECT_TRUE(recorder.Attach(*service.Get(spawn(4))).ok());
+}
+
 TEST(Recorder, AttachesAWholeService) {
   const Rig rig("shared key alarm: Bool\noperator Run\nalways sequence { wait until alarm, Run }");
   Service service(rig.registry);

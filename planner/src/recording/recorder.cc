@@ -5,6 +5,7 @@
 #include "coordinator.h"
 #include "htn/planner/service.h"
 #include "recording/transcriber.h"
+#include "service/core.h"
 #include "snapshot/transfer.h"
 
 namespace htn {
@@ -65,6 +66,20 @@ class Track final : public Scribe {
   std::vector<Segment> segments_;
 };
 
+struct Tracks final : ArrivalWatcher {
+  void Arrived(AgentRecord& agent) override {
+    if (!agent.tapped) all.push_back(std::make_unique<Track>(agent));
+  }
+
+  // From the back, since a host mostly asks about the agent that it has just spawned.
+  Track* Find(const AgentRecord& agent) const {
+    const auto found = std::ranges::find(all.rbegin(), all.rend(), &agent, &Track::agent);
+    return found == all.rend() ? nullptr : found->get();
+  }
+
+  std::vector<std::unique_ptr<Track>> all;
+};
+
 namespace {
 
 // In a frame another thread may be ticking the agent, so that is asked first.
@@ -75,6 +90,13 @@ bool IsBusy(const AgentRecord& agent) {
 
 bool IsBusy(const Track& track) {
   return (track.agent() != nullptr && IsBusy(*track.agent())) || track.transcriber.in_callback_or_turn();
+}
+
+bool IsBusy(Service& service) {
+  const ServiceCore& core = service.core();
+  return core.busy != 0 || std::ranges::any_of(core.slots, [](const Slot& slot) {
+           return slot.record != nullptr && IsBusy(*slot.record);
+         });
 }
 
 absl::Status RefuseCallback() {
@@ -89,27 +111,42 @@ Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() = default;
 
+engine::Tracks& Recorder::tracks() {
+  if (tracks_ == nullptr) tracks_ = std::make_shared<engine::Tracks>();
+  return *tracks_;
+}
+
 absl::Status Recorder::Attach(AgentRef agent) {
   if (engine::IsBusy(agent.record())) return engine::RefuseCallback();
-  if (agent.record().tapped) return absl::AlreadyExistsError("this agent is being recorded already");
-  tracks_.push_back(std::make_unique<engine::Track>(agent.record()));
+  if (agent.record().tapped && tracks().Find(agent.record()) == nullptr)
+    return absl::AlreadyExistsError("this agent is being recorded already");
+  tracks().Arrived(agent.record());
   return absl::OkStatus();
 }
 
 absl::Status Recorder::Attach(Service& service) {
-  for (const AgentHandle handle : service.agents()) {
-    const std::optional<AgentRef> agent = service.Get(handle);
-    if (!agent || agent->record().tapped) continue;
-    if (absl::Status status = Attach(*agent); !status.ok()) return status;
-  }
+  if (engine::IsBusy(service)) return engine::RefuseCallback();
+  engine::Tracks& mine = tracks();
+  for (const AgentHandle handle : service.agents()) mine.Arrived(*service.core().Find(handle)->record);
+  service.core().arrival_watcher = tracks_;
   return absl::OkStatus();
 }
 
 absl::Status Recorder::Detach(AgentRef agent) {
-  const auto track = std::ranges::find(tracks_, &agent.record(), &engine::Track::agent);
-  if (track == tracks_.end()) return absl::NotFoundError("this recorder does not record that agent");
-  if (engine::IsBusy(**track)) return engine::RefuseCallback();
-  (*track)->transcriber.Detach();
+  engine::Track* track = tracks().Find(agent.record());
+  if (track == nullptr) return absl::NotFoundError("this recorder does not record that agent");
+  if (engine::IsBusy(*track)) return engine::RefuseCallback();
+  track->transcriber.Detach();
+  return absl::OkStatus();
+}
+
+absl::Status Recorder::Detach(Service& service) {
+  if (engine::IsBusy(service)) return engine::RefuseCallback();
+  engine::Coordinator& core = service.core();
+  for (const std::unique_ptr<engine::Track>& track : tracks().all) {
+    if (track->agent() != nullptr && track->agent()->runtime().coordinator == &core) track->transcriber.Detach();
+  }
+  if (core.arrival_watcher.lock() == tracks_) core.arrival_watcher.reset();
   return absl::OkStatus();
 }
 
@@ -120,9 +157,9 @@ void Recorder::Note(AgentRef agent, std::string_view text) {
 absl::StatusOr<std::string> Recorder::Save() const {
   engine::RecordingImage image;
   std::vector<const Domain*> domains;
-  for (const std::unique_ptr<engine::Track>& track : tracks_) {
-    if (engine::IsBusy(*track)) return engine::RefuseCallback();
-    image.tracks.push_back(track->Save(domains));
+  for (std::size_t i = 0; tracks_ != nullptr && i < tracks_->all.size(); ++i) {
+    if (engine::IsBusy(*tracks_->all[i])) return engine::RefuseCallback();
+    image.tracks.push_back(tracks_->all[i]->Save(domains));
   }
   for (const Domain* domain : domains) {
     image.domains.push_back({domain->model().name, {}});

@@ -51,7 +51,9 @@ absl::StatusOr<AgentHandle> Service::Spawn(Role role, const AgentOptions& option
   AgentOptions seeded = options;
   // Agents with no entity would otherwise all roll alike.
   if (!seeded.seed && seeded.entity == EntityId()) seeded.seed = Word{core_->slots[index].generation} << 32 | index;
-  return core_->HandleOf(core_->Occupy(index, core_->ViewOf(role.number, group), seeded));
+  engine::AgentRecord& agent = core_->Occupy(index, core_->ViewOf(role.number, group), seeded);
+  if (const auto watcher = core_->arrival_watcher.lock()) watcher->Arrived(agent);
+  return core_->HandleOf(agent);
 }
 
 bool Service::Despawn(AgentHandle agent) {
@@ -171,7 +173,11 @@ absl::StatusOr<DroppedList> Service::Load(std::string_view snapshot,
                                           const std::function<void*(AgentHandle, EntityId)>& user_data_of) {
   if (core_->busy != 0 || core_->applying)
     return absl::FailedPreconditionError("a service is loaded between frames, not by a callback or by posted work");
-  return core_->Load(snapshot, user_data_of);
+  absl::StatusOr<DroppedList> dropped = core_->Load(snapshot, user_data_of);
+  if (const auto watcher = core_->arrival_watcher.lock(); watcher && dropped.ok()) {
+    for (const AgentHandle handle : agents()) watcher->Arrived(*core_->Find(handle)->record);
+  }
+  return dropped;
 }
 
 ServiceStats Service::stats() const {

@@ -7,14 +7,13 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "htn/planner/agent.h"
 
 namespace htn {
 
 namespace engine {
-class Track;
+struct Tracks;
 }
 
 class Service;
@@ -32,14 +31,18 @@ class Recorder {
   ~Recorder();
 
   /// Records the agent until it is detached or gone, through loads, reloads and changes of role. It may be in mid-plan.
-  /// Fails if it is being recorded already, or is in its tick.
+  /// Fails if another recorder has it, or it is in its tick.
   absl::Status Attach(AgentRef agent);
 
-  /// Attaches those of the service's present agents that nothing records yet. Call it again after spawning or loading.
+  /// Attaches those of the service's agents that nothing records yet, and from now on each that it spawns or loads.
+  /// Of several recorders, the latest to be attached gets the new ones.
   absl::Status Attach(Service& service);
 
   /// Keeps what has been recorded. Fails if this recorder does not record the agent, or in its tick.
   absl::Status Detach(AgentRef agent);
+
+  /// Detaches those of the service's agents that it records, and takes no new ones.
+  absl::Status Detach(Service& service);
 
   /// Puts a line of the host's own into an agent's trace, if it is being recorded. Its callbacks may do this too.
   static void Note(AgentRef agent, std::string_view text);
@@ -48,7 +51,9 @@ class Recorder {
   absl::StatusOr<std::string> Save() const;
 
  private:
-  std::vector<std::unique_ptr<engine::Track>> tracks_;
+  engine::Tracks& tracks();
+
+  std::shared_ptr<engine::Tracks> tracks_;
 };
 
 }  // namespace htn
