@@ -75,9 +75,10 @@ void Rests::EndDue(std::int64_t now, absl::FunctionRef<void(std::uint32_t)> on_e
     ended += rest.ended ? 1 : 0;
     Summarise(rest);
   }
-  for (; ended > kMostStreaks; --ended) {
-    rests_.erase(
-        std::min_element(rests_.begin(), rests_.end(), [](const Rest& a, const Rest& b) { return a.until < b.until; }));
+  for (; ended > kLastingStreaks; --ended) {
+    const auto oldest = std::ranges::min_element(rests_, {}, &Rest::until);
+    if (ended <= kMostStreaks && now < After(oldest->until, kStreakLife)) break;
+    rests_.erase(oldest);
   }
 }
 

@@ -31,7 +31,8 @@ std::vector<RunningOperator> AgentRef::running_operators() const {
     if (activation.report == Outcome::kRunning)
       running.push_back({domain().model().operators[activation.id].name, activation.token});
   }
-  std::ranges::sort(running, {}, &RunningOperator::token);
+  // Counted from the next token, so that the order is that of their begins also when tokens have wrapped around.
+  std::ranges::sort(running, {}, [&](const RunningOperator& item) { return item.token - actor_->last_token - 1; });
   return running;
 }
 

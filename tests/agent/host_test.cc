@@ -366,9 +366,9 @@ TEST(InspectionTest, CallbacksThatAskForChangesForEverDoNotHangTheTick) {
   };
   rig.Start();
   rig.Tick();
-  const int in_first_tick = changes;
+  EXPECT_EQ(changes, 1 + 100);  // The machine's start, and as many as a tick allows.
   rig.Tick();
-  EXPECT_GT(changes, in_first_tick);
+  EXPECT_EQ(changes, 1 + 200);
 }
 
 TEST(RollTest, FollowsTheSeedAndTheWeights) {

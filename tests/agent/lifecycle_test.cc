@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "agent/rig.h"
+#include "htn/planner/snapshot.h"
 #include "record.h"
 
 namespace htn {
@@ -43,11 +44,13 @@ class PorterTest : public ::testing::Test, public Rig {
 };
 
 TEST_F(PorterTest, EachEndingAbortsOnceWithTheStateReadable) {
+  const std::shared_ptr<Runtime> without_deliver = MakeRuntime(Compile("key carried: Int").domain, {}).value();
   const std::map<std::string, std::function<void()>> endings = {
       {"takeover", [&] { Set("alarm", true), agent->Tick(); }},
       {"while", [&] { Set("open", false), agent->Tick(); }},
       {"timeout", [&] { agent->Tick(seconds(5)); }},
       {"reset", [&] { agent->Reset(); }},
+      {"reload", [&] { EXPECT_TRUE(ReloadAgent(*agent, without_deliver).ok()); }},
       {"destruction", [&] { agent.reset(); }},
       {"assignment", [&] { *agent = Agent(NewRuntime()); }}};
   std::vector<Value> seen;
@@ -56,6 +59,7 @@ TEST_F(PorterTest, EachEndingAbortsOnceWithTheStateReadable) {
     StartCarrying();
     Set("carried", 7);
     end();
+    EXPECT_EQ(seen.size(), 1) << name;
     agent.reset();
     EXPECT_THAT(std::exchange(seen, {}), ElementsAre(Int(7))) << name;
     TakeLog();

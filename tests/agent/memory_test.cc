@@ -1,48 +1,8 @@
 // Warm searches and ticks leave the heap alone, and texts that come and go do not pile up.
-#include <absl/base/config.h>
-
-#include <atomic>
-#include <cstdlib>
 #include <memory_resource>
-#include <new>
 
+#include "agent/counted_heap.h"
 #include "agent/rig.h"
-
-namespace {
-
-std::atomic<std::int64_t> blocks_allocated = 0;
-std::atomic<std::int64_t> blocks_freed = 0;
-
-}  // namespace
-
-#if defined(ABSL_HAVE_ADDRESS_SANITIZER) || defined(ABSL_HAVE_THREAD_SANITIZER)
-
-// A sanitizer has its own operator new, which calls these.
-extern "C" void __sanitizer_malloc_hook(const volatile void* /*block*/, std::size_t /*size*/) { ++blocks_allocated; }
-extern "C" void __sanitizer_free_hook(const volatile void* /*block*/) { ++blocks_freed; }
-
-#else
-
-// The forms for arrays and without exceptions call these.
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  ++blocks_allocated;
-  const auto unit = static_cast<std::size_t>(alignment);
-  void* block = std::aligned_alloc(unit, (size / unit + 1) * unit);
-  if (block == nullptr) throw std::bad_alloc();
-  return block;
-}
-void* operator new(std::size_t size) { return operator new(size, std::align_val_t{alignof(std::max_align_t)}); }
-void operator delete(void* block) noexcept {
-  blocks_freed += block == nullptr ? 0 : 1;
-  std::free(block);
-}
-void operator delete(void* block, std::size_t /*size*/) noexcept { operator delete(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { operator delete(block); }
-void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  operator delete(block);
-}
-
-#endif
 
 namespace htn {
 namespace {
@@ -52,12 +12,10 @@ constexpr int kWarmRounds = 600;
 // How many blocks `round` allocates once it has been run for a while.
 std::int64_t WarmAllocations(const std::function<void(int)>& round) {
   for (int i = 0; i < kWarmRounds; ++i) round(i);
-  const std::int64_t before = blocks_allocated;
+  const std::int64_t before = BlocksAllocated();
   for (int i = kWarmRounds; i < 2 * kWarmRounds; ++i) round(i);
-  return blocks_allocated - before;
+  return BlocksAllocated() - before;
 }
-
-std::int64_t BlocksInUse() { return blocks_allocated - blocks_freed; }
 
 // How many more blocks are in use after many rounds.
 std::int64_t Growth(const std::function<void(const std::string&)>& round) {

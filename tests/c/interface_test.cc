@@ -257,6 +257,25 @@ TEST_F(CInterfaceTest, AnExternReadsTheSearchedStateAndItsErrorIsAFault) {
   EXPECT_THAT(Tick(), ::testing::Contains(HasSubstr("no navigation mesh")));
 }
 
+TEST_F(CInterfaceTest, AMonthOldClockIsExactAlsoThroughASnapshot) {
+  constexpr std::int64_t kMonth = 30LL * 86'400'000'000;
+  Ok(htn_despawn(htn, agent));
+  domain = CompileText("event Ring  always cooldown 3us { Ring }");
+  Ok(htn_add_role(htn, domain, "clock", &role));
+  agent = Spawn(1);
+  Ok(htn_tick(htn, kMonth));
+  EXPECT_THAT(Poll(), ElementsAre("event Ring"));
+  const void* bytes = nullptr;
+  std::size_t size = 0;
+  Ok(htn_save(htn, &bytes, &size));
+  Ok(htn_load(htn, bytes, size, nullptr, nullptr));
+  Ok(htn_tick(htn, 2));
+  EXPECT_THAT(Poll(), IsEmpty());
+  Ok(htn_tick(htn, 1));
+  EXPECT_THAT(Poll(), ElementsAre("event Ring"));
+  EXPECT_EQ(Int(agent, "now"), kMonth + 3);
+}
+
 TEST_F(CInterfaceTest, HandlesOutlastASnapshotAndAReload) {
   const htn_key count = Key("count");
   const htn_key mood = Key("mood");

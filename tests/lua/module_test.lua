@@ -198,6 +198,28 @@ function tests.saving_loading_and_reloading()
   heard()
 end
 
+function tests.a_month_old_clock_is_exact_also_through_a_snapshot()
+  htn.set_sink(function(text) table.insert(notices, text) end)
+  local role = assert(htn.add_role("clock.htn", [[
+    key go: Bool  key rang_at: Int
+    action Ring { effect rang_at = now }
+    always sequence { wait until go, wait 3us, Ring }
+  ]]))
+  assert(htn.spawn(role, 1))
+  local month = 30 * 86400
+  htn.tick(month)
+  HtnSetWorldState(1, "go", true)
+  for _ = 1, 6 do
+    htn.tick(1e-6)
+    assert(htn.load(htn.save()))
+  end
+  equal(math.type(HtnGetWorldState(1, "now")), "integer")
+  equal(HtnGetWorldState(1, "now"), month * 1000000 + 6)
+  equal(HtnGetWorldState(1, "rang_at"), month * 1000000 + 4)
+  assert(pcall(htn.tick, 0.999e12) and select(2, pcall(htn.tick, 1e12)):find("up to 1e12"))
+  heard()
+end
+
 function tests.a_collected_name_is_not_mistaken_for_another()
   start()
   local keys = {}

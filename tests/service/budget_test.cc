@@ -99,6 +99,27 @@ TEST(BudgetTest, LongSearchesDoNotHoldUpShortOnesAndAllEnd) {
   for (const AgentHandle agent : crew->agents()) EXPECT_NE(crew.TokenOf(agent), 0U);
 }
 
+TEST(BudgetTest, TwoAgentsInTheSameRecursionAtOnceBothGetWholePlans) {
+  Crew crew(R"(
+    key from: Int
+    operator Say(n: Int)
+    action Tell(n: Int) { do Say(n) }
+    root task Live { method m { Count(from, 200) } }
+    task Count(n: Int, left: Int) { method end when left == 0 { }  method on { Count(n + 1, left - 1), Tell(n) } })",
+            WithBudget(32));
+  const std::array agents = {crew.Spawn(1), crew.Spawn(2)};
+  crew.Set(agents[1], "from", 1000);
+  for (int frame = 0; frame < 5; ++frame) crew.Tick();
+  ASSERT_EQ(crew->stats().waiting, 2);
+  for (int frame = 0; frame < 100; ++frame) crew.Tick();
+  for (const AgentHandle agent : agents) {
+    const Plan plan = crew.Get(agent).plan();
+    ASSERT_EQ(plan.size(), 200);
+    for (int i = 0; i < 200; ++i)
+      EXPECT_EQ(plan[i].ToString(), absl::StrCat("Tell(", crew.Read(agent, "from") + 199 - i, ")"));
+  }
+}
+
 TEST(BudgetTest, ChecksThatCannotWaitDoNotStarveTheQueues) {
   Crew crew(kDigger);
   const AgentHandle busy = crew.Spawn(1);

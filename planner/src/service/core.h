@@ -27,8 +27,8 @@ struct RoleData {
 struct Slot {
   AgentRecord* record = nullptr;
   std::uint32_t generation = 1;
-  std::uint32_t view : 24 = 0;  ///< Its role and its group.
-  Mode mode = Mode::kActive;
+  std::uint32_t view : 30 = 0;  ///< Its role and its group.
+  Mode mode : 2;
 };
 
 using EntityMap = absl::flat_hash_map<Word, std::uint32_t, absl::Hash<Word>, std::equal_to<>,

@@ -25,7 +25,8 @@ void ServiceCore::DespawnAll() {
 
 AgentRecord& ServiceCore::Occupy(std::uint32_t index, std::uint32_t view, const AgentOptions& agent_options) {
   Slot& slot = slots[index];
-  slot = {.generation = slot.generation, .view = view};
+  slot.view = view;
+  slot.mode = Mode::kActive;
   slot.record = AgentRecord::Create(*roles[views[view]->role].runtime, agent_options, &views[view]->storage());
   slot.record->slot = index;
   ++totals.agents;

@@ -22,8 +22,11 @@ inline std::int64_t After(std::int64_t start, std::int64_t span) {
 
 class Rests {
  public:
-  /// How many streaks of failures are remembered after their rests have ended.
+  /// A streak of failures outlasts its rest, and its arguments may name an entity that will never be seen again. So
+  /// only the latest few are kept for good, and a bounded number of others for a while.
+  static constexpr std::size_t kLastingStreaks = 32;
   static constexpr std::size_t kMostStreaks = 1024;
+  static constexpr std::int64_t kStreakLife = 120'000'000;
 
   static constexpr int kMostDoublings = 6;
 
