@@ -98,6 +98,7 @@ TEST_F(JsonStateTest, ReplacesTheKeysThatItNamesAndKeepsTheOthers) {
 TEST_F(JsonStateTest, NamesThePlaceTheKeyAndTheCause) {
   EXPECT_EQ(Refusal("{\"mood\": \"é\",\n \"name\": [[1, \"é\"], [2, 3]]}"),
             "s.json:2:25: key 'name': expected a String, got 3");
+  EXPECT_EQ(Refusal("{\r\n\r \"ammo\": true}"), "s.json:3:10: key 'ammo': expected an Int, got true");
   EXPECT_EQ(Refusal(R"({"amo": 1})"), "s.json:1:2: no key 'amo' is declared; did you mean 'ammo'?");
   EXPECT_EQ(Refusal(R"({"ammo": 1, "ammo": 1})"), "s.json:1:13: key 'ammo' is given twice");
   EXPECT_EQ(Refusal(R"({"road": [["gate", "towre", true]]})"),
@@ -111,10 +112,10 @@ TEST_F(JsonStateTest, NamesThePlaceTheKeyAndTheCause) {
 }
 
 TEST_F(JsonStateTest, RefusesBrokenSyntax) {
-  EXPECT_THAT(Refusal(R"({"ammo": 1,})"), StartsWith("s.json:1:12: this is not valid JSON: unexpected '}'"));
+  EXPECT_THAT(Refusal(R"({"ammo": 1,})"), StartsWith("s.json:1:11: this is not valid JSON: no comma"));
   EXPECT_THAT(Refusal(R"({"ammo": 1} {})"), StartsWith("s.json:1:13: this is not valid JSON"));
   EXPECT_THAT(Refusal(std::string_view("{}\0{", 4)), StartsWith("s.json:1:3: this is not valid JSON"));
-  EXPECT_THAT(Refusal("{\"mood\": \"\xff\"}"), HasSubstr("ill-formed UTF-8"));
+  EXPECT_THAT(Refusal("{\"mood\": \"\xff\"}"), HasSubstr("byte 0xFF is not valid UTF-8"));
   EXPECT_THAT(Refusal(R"({"road": )" + std::string(1'000'000, '[')), StartsWith("s.json:1:12: key 'road': expected"));
 }
 

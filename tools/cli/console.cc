@@ -8,6 +8,8 @@
 #include <fstream>
 #include <iostream>
 
+#include "htn/compiler/compiler.h"
+
 namespace htn::cli {
 
 bool UseColour() { return isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }
@@ -23,6 +25,13 @@ void PrintError(const std::string& subject, const std::string& message) {
 void PrintError(const SourceFile& file, std::size_t begin, std::size_t end, const std::string& message) {
   const Span span{0, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
   std::cerr << Render(Diagnostic{Severity::kError, span, message}, {&file, 1}, UseColour());
+}
+
+std::optional<std::string> ReadInput(const std::string& path, std::size_t most_bytes) {
+  absl::StatusOr<std::string> text = ReadFileUpTo(path, most_bytes);
+  if (text.ok()) return *std::move(text);
+  PrintError(path, "cannot read this file: " + std::string(text.status().message()));
+  return std::nullopt;
 }
 
 bool WriteOutput(const std::string& path, const std::string& text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "htn/domain/source.h"
@@ -27,6 +28,12 @@ inline ExitStatus Refuse(const std::string& subject, const std::string& message)
   PrintError(subject, message);
   return ExitStatus::kBadInput;
 }
+
+/// Of a file of states or a recording. Places in a file are counted in 32 bits.
+inline constexpr std::size_t kMaxDataBytes = std::size_t{2} << 30;
+
+/// A file's contents. Empty, with the cause printed, if it cannot be read or is larger than `most_bytes`.
+std::optional<std::string> ReadInput(const std::string& path, std::size_t most_bytes);
 
 /// Replaces a file's contents. False, with the cause printed, if it cannot.
 bool WriteOutput(const std::string& path, const std::string& text);

@@ -44,7 +44,7 @@ void DeclareSession(CLI::App& command, SessionOptions& options) {
   command.add_option("FILE", options.domain_path, "The domain")->required();
   command.add_option("--task", options.task, "The task to plan instead of the root, such as 'Go(3)'");
   CLI::Option* state = command.add_option("--state", options.state_path, "A JSON file that holds the state");
-  command.add_option("--states", options.states_path, "A file with a state on each line")->excludes(state);
+  command.add_option("--states", options.states_path, "A file of several JSON states")->excludes(state);
   command.add_option("--set", options.writes, "Write keys or fake externs, such as 'ammo=0, enemy[#1]=true'")
       ->expected(1)
       ->allow_extra_args(false)

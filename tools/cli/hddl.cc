@@ -4,14 +4,11 @@
 #include <absl/strings/str_format.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <iostream>
 #include <memory>
-#include <new>
 
 #include "cli/commands.h"
 #include "cli/watchdog.h"
-#include "htn/compiler/compiler.h"
 #include "htn/hddl/search.h"
 #include "htn/hddl/verify.h"
 
@@ -20,10 +17,8 @@ namespace {
 
 // These three print why they give nothing.
 std::optional<SourceFile> LoadSource(const std::string& path) {
-  absl::StatusOr<std::string> text = ReadFileUpTo(path, hddl::kMaxFileBytes);
-  if (text.ok()) return SourceFile(path, *std::move(text));
-  PrintError(path, "cannot read this file: " + std::string(text.status().message()));
-  return std::nullopt;
+  std::optional<std::string> text = ReadInput(path, hddl::kMaxFileBytes);
+  return text ? std::optional(SourceFile(path, *std::move(text))) : std::nullopt;
 }
 
 std::optional<hddl::Instance> LoadInstance(const HddlOptions& options) {
@@ -62,11 +57,6 @@ Solver::Status SolveWithProgress(hddl::Search& search) {
   return status;
 }
 
-void ExitForLackOfMemory() {
-  std::cerr << "htn: error: the system has no more memory to give; there may still be a plan\n";
-  std::_Exit(static_cast<int>(ExitStatus::kFaultOrLimit));
-}
-
 ExitStatus RunVerify(const HddlOptions& options, const std::string& plan_path) {
   std::optional<hddl::Instance> instance = LoadInstance(options);
   std::optional<SourceFile> plan = LoadSource(plan_path);
@@ -83,7 +73,6 @@ ExitStatus RunVerify(const HddlOptions& options, const std::string& plan_path) {
 }  // namespace
 
 ExitStatus PlanHddl(const HddlOptions& options) {
-  std::set_new_handler(ExitForLackOfMemory);
   std::optional<Watchdog> watchdog(std::in_place, options.timeout, options.problem_path);
   const std::unique_ptr<hddl::Compiled> compiled = CompileInstance(options);
   if (compiled == nullptr) return ExitStatus::kBadInput;

@@ -1,5 +1,7 @@
+#include <cstdlib>
 #include <iostream>
 #include <map>
+#include <new>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +45,13 @@ std::string ExplainUsage(const CLI::App& app, const CLI::ParseError& error) {
   return "'" + word + "' is not a command" + (suggestion.empty() ? "; see 'htn --help'" : suggestion);
 }
 
+void ExitForLackOfMemory() {
+  std::cerr << "htn: error: stopped, because the system has no more memory to give\n";
+  std::_Exit(static_cast<int>(ExitStatus::kFaultOrLimit));
+}
+
 ExitStatus Main(int argc, char** argv) {
+  std::set_new_handler(ExitForLackOfMemory);
   CLI::App app("Checks, plans and tests the domains of the htn planner.", "htn");
   app.set_version_flag("--version", "htn " HTN_VERSION);
   app.footer("Exit status: 0 done; 1 no plan or a failed test; 2 bad input or usage; 3 a limit or a fault.");

@@ -1,13 +1,9 @@
 // `htn replay`.
 #include "htn/testing/replay.h"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <iostream>
 #include <memory>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -59,16 +55,11 @@ ExitStatus RunReplay(const ReplayCommandOptions& options) {
     }
     replay.domains.push_back(compilation.domain);
   }
-  // `ReadFile` stops at the size of a large source file.
-  std::ifstream file(options.path, std::ios::binary);
-  std::ostringstream recording;
-  file.peek();
-  if (!file.is_open() || file.bad())
-    return Refuse(options.path, std::string("cannot read this file: ") + std::strerror(errno));
-  recording << file.rdbuf();
+  const std::optional<std::string> recording = ReadInput(options.path, kMaxDataBytes);
+  if (!recording) return ExitStatus::kBadInput;
   TracePage page;
   const absl::StatusOr<std::vector<ReplayedAgent>> agents =
-      options.html_path ? page.AddReplay(recording.view(), replay) : Replay(recording.view(), replay);
+      options.html_path ? page.AddReplay(*recording, replay) : Replay(*recording, replay);
   if (!agents.ok()) return Refuse(options.path, std::string(agents.status().message()));
   const ExitStatus status = PrintReplay(*agents, options);
   return !options.html_path || WriteOutput(*options.html_path, page.ToHtml()) ? status : ExitStatus::kBadInput;

@@ -1,28 +1,10 @@
 #include "cli/session.h"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <iostream>
 #include <utility>
 
 namespace htn::cli {
-namespace {
-
-// A file of states may be far larger than the compiler's loader allows.
-std::optional<std::string> ReadStates(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> buffer{};
-  while (file) text.append(buffer.data(), file.read(buffer.data(), buffer.size()).gcount());
-  if (file.eof()) return text;
-  PrintError(path, std::string("cannot read this file: ") + std::strerror(errno));
-  return std::nullopt;
-}
-
-}  // namespace
 
 std::unique_ptr<Session> Session::Open(const SessionOptions& options) {
   std::vector<Snippet> snippets;
@@ -65,7 +47,7 @@ bool Session::LoadStates() {
   WorldState state(domain().schema());
   const std::optional<std::string>& path = options_.states_path ? options_.states_path : options_.state_path;
   if (path) {
-    std::optional<std::string> text = ReadStates(*path);
+    std::optional<std::string> text = ReadInput(*path, kMaxDataBytes);
     if (!text) return false;
     states_text_ = *std::move(text);
   }

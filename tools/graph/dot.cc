@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "syntax/encoding.h"
+#include "htn/worldstate/internal/characters.h"
 
 namespace htn::graph {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::size_t kMaxLabelBytes = 2000;  // Graphviz refuses a string of 16
 std::string QuoteLabel(const Label& label) {
   std::string text;
   for (const std::string& line : label) text += (text.empty() ? "" : "\n") + line;
-  if (text.size() > kMaxLabelBytes) text = text.substr(0, syntax::ValidLength(text.substr(0, kMaxLabelBytes))) + "...";
+  if (text.size() > kMaxLabelBytes) text = text.substr(0, ValidLength(text.substr(0, kMaxLabelBytes))) + "...";
   std::string quoted = "label=\"";
   std::size_t column = 0;
   for (const char byte : text) {

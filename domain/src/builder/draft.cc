@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "syntax/encoding.h"
+#include "htn/worldstate/internal/characters.h"
 #include "syntax/lexer.h"
 
 namespace htn::build {
@@ -45,7 +45,7 @@ syntax::Expr Draft::ToExpr(const Expr& expr, Span span) {
     result.word = Placeholder(span);
     return result;
   }
-  if (data.kind == ExprKind::kQuoted && syntax::ValidLength(data.word) != data.word.size()) {
+  if (data.kind == ExprKind::kQuoted && ValidLength(data.word) != data.word.size()) {
     reporter_.Error(span, "this text is not valid UTF-8");
   }
   result.kind = data.kind;

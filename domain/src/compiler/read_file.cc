@@ -1,6 +1,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 
 #include "htn/compiler/compiler.h"
@@ -19,15 +20,21 @@ absl::StatusOr<std::string> ReadFileUpTo(const std::string& path, std::size_t mo
   const auto close = [](std::FILE* open) { std::fclose(open); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
   if (file == nullptr) return failure();
+  const auto too_large = [&] {
+    return absl::OutOfRangeError("it is larger than " + std::to_string(most_bytes >> 20) + " MiB");
+  };
   std::string text;
+  std::error_code has_no_size;  // As with a pipe.
+  if (const std::uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
+    if (size > most_bytes) return too_large();
+    text.reserve(size);
+  }
   std::array<char, 4096> buffer{};
   while (std::feof(file.get()) == 0) {
     const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get());
     if (std::ferror(file.get()) != 0) return failure();
     text.append(buffer.data(), count);
-    if (text.size() > most_bytes) {
-      return absl::OutOfRangeError("it is larger than " + std::to_string(most_bytes >> 20) + " MiB");
-    }
+    if (text.size() > most_bytes) return too_large();
   }
   return text;
 }

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "htn/hddl/instance.h"
+#include "htn/worldstate/internal/characters.h"
 
 namespace htn::hddl {
 namespace {
@@ -52,7 +53,9 @@ Forms::Forms(std::string_view text, std::uint32_t file, std::vector<Diagnostic>&
     } else if (c == ';') {
       at = std::min(source.find_first_of("\r\n", at), source.size());
     } else if (c != ' ' && !absl::ascii_isspace(c)) {
-      fail(begin, "outside comments, HDDL has only printable ASCII characters");
+      const BadByte bad = BlameCharacters(text, text.substr(begin, 1))
+                              .value_or(BadByte{begin, "outside comments, HDDL has only printable ASCII characters"});
+      fail(bad.at, bad.cause);
       return;
     }
   }

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "htn/hddl/verify.h"
+#include "htn/worldstate/internal/characters.h"
 
 namespace htn::hddl {
 namespace {
@@ -61,7 +62,10 @@ class PlanReader {
   }
 
   void Fail(absl::string_view part, std::string message) {
-    if (!plan_.flaw) plan_.flaw = {Severity::kError, SpanOf(part), std::move(message)};
+    if (plan_.flaw) return;
+    const std::optional<BadByte> bad = BlameCharacters(text_, {part.data(), part.size()});
+    plan_.flaw = {Severity::kError, SpanOf(bad ? absl::string_view(text_).substr(bad->at, 1) : part),
+                  bad ? bad->cause : std::move(message)};
   }
 
   std::uint64_t IdOf(absl::string_view word) {

@@ -20,11 +20,25 @@ class StateReader {
   StateReader(std::string_view file, const Schema& schema, const JsonOptions& options)
       : reader_(file, options), schema_(schema) {}
 
-  std::string_view text() const { return reader_.text(); }
+  absl::Status Load(WorldState& state) {
+    reader_.Start(reader_.text());
+    return ReadObject() && reader_.Expect(TokenKind::kEnd, "nothing more") ? WriteTo(state) : reader_.Error();
+  }
 
-  absl::Status Load(std::string_view part, WorldState& state) {
-    reader_.Start(part);
-    return ReadObject() ? WriteTo(state) : reader_.Error();
+  absl::StatusOr<std::vector<JsonLine>> LoadEach(const char* file, const WorldState& base) {
+    std::vector<JsonLine> states;
+    std::string_view rest = reader_.text();
+    while (rest.find_first_not_of(json::kBlanks) != std::string_view::npos) {
+      reader_.Start(rest, json::Extent::kFirstValue);
+      const bool in_list = reader_.Accept(TokenKind::kOpenList);
+      while (in_list ? !reader_.Accept(TokenKind::kCloseList) : reader_.Peek().kind != TokenKind::kEnd) {
+        states.push_back({base, static_cast<std::size_t>(reader_.Peek().source.data() - file)});
+        if (!ReadObject()) return reader_.Error();
+        if (absl::Status status = WriteTo(states.back().state); !status.ok()) return status;
+      }
+      rest.remove_prefix(reader_.Peek().source.data() - rest.data());
+    }
+    return states;
   }
 
  private:
@@ -48,7 +62,7 @@ class StateReader {
       }
       members_.push_back({key, values_.size()});
     }
-    return reader_.Expect(TokenKind::kEnd, "nothing more");
+    return true;
   }
 
   const KeyInfo* ReadKey() {
@@ -149,22 +163,12 @@ absl::StatusOr<Value> FromJson(std::string_view text, ValueType type, const Json
 }
 
 absl::Status LoadJson(std::string_view text, WorldState& state, const JsonOptions& options) {
-  StateReader reader(text, state.schema(), options);
-  return reader.Load(reader.text(), state);
+  return StateReader(text, state.schema(), options).Load(state);
 }
 
 absl::StatusOr<std::vector<JsonLine>> LoadJsonLines(std::string_view text, const WorldState& base,
                                                     const JsonOptions& options) {
-  StateReader reader(text, base.schema(), options);
-  std::vector<JsonLine> lines;
-  for (std::string_view rest = reader.text(); !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    if (line.find_first_not_of(json::kBlanks) == std::string_view::npos) continue;
-    lines.push_back({base, static_cast<std::size_t>(line.data() - text.data())});
-    if (absl::Status status = reader.Load(line, lines.back().state); !status.ok()) return status;
-  }
-  return lines;
+  return StateReader(text, base.schema(), options).LoadEach(text.data(), base);
 }
 
 }  // namespace htn

@@ -28,11 +28,11 @@ Reader::Reader(std::string_view file, const JsonOptions& options)
       text_(file.substr(file.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)),
       options_(options) {}
 
-void Reader::Start(std::string_view part) {
+void Reader::Start(std::string_view part, Extent extent) {
   next_ = 0;
   // nlohmann would skip it unannounced, and the tokens' places would be wrong.
   if (part.starts_with(kByteOrderMark)) part.remove_prefix(kByteOrderMark.size());
-  Tokenize(part, tokens_);
+  Tokenize(part, extent, tokens_);
 }
 
 bool Reader::Accept(TokenKind kind) {
@@ -64,9 +64,11 @@ absl::Status Reader::Error() const {
     *options_.error = {begin, begin + culprit_.size(), cause_};
   }
   const std::string_view before(text_.data(), culprit_.data());
-  const auto line = 1 + std::ranges::count(before, '\n');
-  const auto column =
-      1 + std::ranges::count_if(before.substr(before.rfind('\n') + 1), [](char c) { return (c & 0xc0) != 0x80; });
+  std::size_t line = 1;
+  for (std::size_t at = 0; at < before.size(); ++at)
+    line += before[at] == '\n' || (before[at] == '\r' && !text_.substr(at + 1).starts_with('\n')) ? 1 : 0;
+  const auto column = 1 + std::ranges::count_if(before.substr(before.find_last_of("\r\n") + 1),
+                                                [](char c) { return (c & 0xc0) != 0x80; });
   return absl::InvalidArgumentError(absl::StrCat(options_.path, ":", line, ":", column, ": ", cause_));
 }
 

@@ -21,7 +21,7 @@ class Reader {
   std::string_view text() const { return text_; }
 
   /// Begins on a part of `text()` that should hold one JSON value.
-  void Start(std::string_view part);
+  void Start(std::string_view part, Extent extent = Extent::kAll);
 
   const Token& Peek() const { return tokens_[next_]; }
 

@@ -1,8 +1,13 @@
 #include "json/tokens.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
+
+#include "htn/worldstate/internal/characters.h"
 
 namespace htn::json {
 namespace {
@@ -38,6 +43,10 @@ class TokenCollector {
     }
     SkipSeparators();
     if (error.id == kNumberOverflow) return Fail("this number is too large");
+    if (const std::optional<BadByte> bad = FindSlip(consumed)) {
+      rest_ = text_.substr(bad->at);
+      return Fail("this is not valid JSON: " + bad->cause);
+    }
     // Of "[id] place: context - cause; last read: bytes", only the cause is wanted.
     std::string_view cause = error.what();
     cause.remove_prefix(cause.find(" - ") + 3);
@@ -45,10 +54,10 @@ class TokenCollector {
   }
 
   // nlohmann takes a zero byte for the end of the text.
-  void Finish() {
-    SkipSeparators();
-    if (rest_.empty()) {
-      Take(TokenKind::kEnd, 0);
+  void Finish(Extent extent) {
+    rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_not_of(kBlanks)));
+    if (rest_.empty() || extent == Extent::kFirstValue) {
+      tokens_.push_back({TokenKind::kEnd, rest_.substr(0, 0), {}});
     } else {
       Fail("this is not valid JSON: there is more after the value");
     }
@@ -61,6 +70,29 @@ class TokenCollector {
   template <class Predicate>
   std::size_t LengthOfRun(Predicate belongs) const {
     return std::ranges::find_if_not(rest_, belongs) - rest_.begin();
+  }
+
+  // nlohmann calls most of what people and their editors get wrong an "invalid literal". It has stopped in the token at
+  // `rest_`, after so many bytes.
+  std::optional<BadByte> FindSlip(std::size_t consumed) const {
+    const std::size_t at = text_.size() - rest_.size();
+    if (consumed <= at) return std::nullopt;
+    const char first = rest_.front();
+    if (first == '"') {
+      const std::size_t valid = ValidLength(rest_);
+      return at + valid < consumed ? BlameCharacters(text_, rest_.substr(valid, 1)) : std::nullopt;
+    }
+    if (std::optional<BadByte> bad = BlameCharacters(text_, rest_.substr(0, 1))) return bad;
+    if (first == '/' || first == '#') return BadByte{at, "it has no comments"};
+    if (first == '\'') return BadByte{at, "text goes in double quotes"};
+    if (first == '`') return BadByte{at, "unexpected '`'; leave out the fence of a code block"};
+    if (const std::size_t before = text_.substr(0, at).find_last_not_of(kBlanks);
+        (first == '}' || first == ']') && before != std::string_view::npos && text_[before] == ',') {
+      return BadByte{before, "no comma may follow the last item"};
+    }
+    const std::string word = Excerpt(rest_.substr(0, LengthOfRun(absl::ascii_isalnum)));
+    if (!absl::ascii_isalpha(first) || word == "true" || word == "false" || word == "null") return std::nullopt;
+    return BadByte{at, absl::StrCat("'", word, "' is not true, false or null; names and text go in double quotes")};
   }
 
   void SkipSeparators() {
@@ -84,7 +116,7 @@ class TokenCollector {
 
   bool Open(TokenKind kind) {
     Take(kind, 1);
-    return ++depth_ < kMaxDepth || Fail("the JSON is nested too deeply");
+    return ++depth_ <= kMaxDepth || Fail("the JSON is nested too deeply");
   }
 
   bool Close(TokenKind kind) {
@@ -105,10 +137,12 @@ class TokenCollector {
 
 }  // namespace
 
-void Tokenize(std::string_view text, std::vector<Token>& tokens) {
+void Tokenize(std::string_view text, Extent extent, std::vector<Token>& tokens) {
   tokens.clear();
   TokenCollector collector(text, tokens);
-  if (nlohmann::json::sax_parse(text, &collector)) collector.Finish();
+  if (nlohmann::json::sax_parse(text, &collector, nlohmann::json::input_format_t::json,
+                                /*strict=*/extent == Extent::kAll))
+    collector.Finish(extent);
 }
 
 std::string Excerpt(std::string_view text) {

@@ -29,8 +29,13 @@ struct Token {
 
 inline constexpr std::string_view kBlanks = " \t\r\n";
 
+enum class Extent : std::uint8_t {
+  kAll,
+  kFirstValue,  ///< More may follow, and the kEnd says where.
+};
+
 /// Replaces `tokens` with those of one JSON value. The last is a kEnd, or a kError where the syntax is first wrong.
-void Tokenize(std::string_view text, std::vector<Token>& tokens);
+void Tokenize(std::string_view text, Extent extent, std::vector<Token>& tokens);
 
 /// `text`, cut to a length that suits a message.
 std::string Excerpt(std::string_view text);

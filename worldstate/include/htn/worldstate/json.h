@@ -46,10 +46,11 @@ absl::Status LoadJson(std::string_view text, WorldState& state, const JsonOption
 
 struct JsonLine {
   WorldState state;
-  std::size_t offset = 0;  ///< Where its line begins in the text.
+  std::size_t offset = 0;  ///< Where its object begins in the text.
 };
 
-/// For each line that is not blank, a copy of `base` with that line's object loaded.
+/// For each object, a copy of `base` with it loaded. The objects follow one another, usually one on each line, or stand
+/// in a list.
 absl::StatusOr<std::vector<JsonLine>> LoadJsonLines(std::string_view text, const WorldState& base,
                                                     const JsonOptions& options = {});
 
