@@ -46,8 +46,8 @@ inline void LinkRootFrame(const program::TaskCode& code, std::uint32_t task, Wor
 void LinkFrame(const program::Program& program, Word* frames, std::uint32_t frame, Place caller);
 
 /// Has the machine start a search of a task. Its packed arguments are copied.
-inline void StartTask(program::Machine& machine, const program::Program& program, std::uint32_t task,
-                      std::span<const Word> arguments) {
+[[gnu::always_inline]] inline void StartTask(program::Machine& machine, const program::Program& program,
+                                             std::uint32_t task, std::span<const Word> arguments) {
   const program::TaskCode& code = program.tasks[task];
   Word* frame = machine.LoadFrames({}, code.frame_words);
   LinkRootFrame(code, task, frame);

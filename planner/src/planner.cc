@@ -12,6 +12,7 @@ class Planner::Impl final : public program::MachineHost {
  public:
   Impl(std::shared_ptr<const Domain> compiled, const Registry& registry, const Limits& limits)
       : domain(std::move(compiled)),
+        schema_(*domain->schema()),
         program_(domain->program()),
         bindings_(*domain, registry),
         machine_(*domain, limits, std::pmr::new_delete_resource()) {}
@@ -39,7 +40,7 @@ class Planner::Impl final : public program::MachineHost {
     return true;
   }
 
-  const PlanResult& Advance(std::uint64_t budget) {
+  [[gnu::always_inline]] const PlanResult& Advance(std::uint64_t budget) {
     const program::Halt halt = machine_.Search(budget);
     if (halt != program::Halt::kSuspended) machine_.Undo();
     return Report(halt);
@@ -81,8 +82,7 @@ class Planner::Impl final : public program::MachineHost {
     if (found == program_.test_values.end()) Refuse("the expression does not stand in one of the domain's tests");
     if (found == program_.test_values.end() || !Attach(state, /*on_copy=*/false)) return std::nullopt;
     Cell value{};
-    if (machine_.Evaluate(found->second, nullptr, value.data()))
-      return domain->schema()->Unpack(value.data(), expression.type);
+    if (machine_.Evaluate(found->second, nullptr, value.data())) return schema_.Unpack(value.data(), expression.type);
     Fail(machine_.problem());
     return std::nullopt;
   }
@@ -101,7 +101,7 @@ class Planner::Impl final : public program::MachineHost {
     return Report(halt);
   }
 
-  void Abandon() {
+  [[gnu::cold]] void Abandon() {
     machine_.Undo();
     SetNoPlan(PlanStatus::kNoPlan);
     result.cost.reset();
@@ -111,11 +111,12 @@ class Planner::Impl final : public program::MachineHost {
   [[gnu::always_inline]] bool Attach(WorldState& state, bool on_copy) {
     if (result.status == PlanStatus::kSearching || steered_) [[unlikely]]
       Abandon();
-    if (&state.schema() != domain->schema().get()) [[unlikely]]
+    if (&state.schema() != &schema_) [[unlikely]]
       return Refuse("the state was made for another domain");
-    state.TidyStrings();
+    if (program_.makes_strings) state.TidyStrings();
     state_ = on_copy ? &copy_.emplace(state) : &state;
-    machine_.Attach(state_->storage(), state_->storage().group(), *this);
+    Storage& own = state_->storage();
+    machine_.Attach(own, schema_.has_shared_keys() ? own.group() : own, *this);
     machine_.ForgetExterns();
     return true;
   }
@@ -128,10 +129,10 @@ class Planner::Impl final : public program::MachineHost {
     arguments_.clear();
     for (std::size_t i = 0; i < values.size(); ++i) {
       const model::Variable& parameter = task.parameters[i];
-      if (const absl::Status status = domain->schema()->Check(values[i], parameter.type); !status.ok()) {
+      if (const absl::Status status = schema_.Check(values[i], parameter.type); !status.ok()) {
         return Refuse(absl::StrCat("parameter '", parameter.name, "' of task '", task.name, "': ", status.message()));
       }
-      const Cell cell = domain->schema()->Pack(values[i], parameter.type, &strings_);
+      const Cell cell = schema_.Pack(values[i], parameter.type, &strings_);
       arguments_.insert(arguments_.end(), cell.begin(), cell.begin() + WidthOf(parameter.type.value));
     }
     return true;
@@ -139,18 +140,24 @@ class Planner::Impl final : public program::MachineHost {
 
   [[gnu::always_inline]] void KeepPlan() {
     std::span<const Word> steps = machine_.steps();
-    if (program_.has_finally) [[unlikely]] {
+    if (program_.has_finally || program_.passes_strings) [[unlikely]]
+      steps = TidyPlan(steps);
+    result.status = PlanStatus::kPlan;
+    result.plan.Borrow(*domain, machine_.frames(), steps, machine_.paused());
+  }
+
+  [[gnu::noinline]] std::span<const Word> TidyPlan(std::span<const Word> steps) {
+    if (program_.has_finally) {
       actions_.clear();
       engine::AppendActions(program_, steps, actions_);
       steps = actions_;
     }
-    if (program_.passes_strings) [[unlikely]] {
+    if (program_.passes_strings) {
       const std::span<Word> frames = machine_.frames();
       engine::KeepStrings(*domain, frames, steps, strings_);
       if (strings_.WorthCollecting(frames.size())) strings_.Keep({frames.begin(), frames.end()});
     }
-    result.status = PlanStatus::kPlan;
-    result.plan.Borrow(*domain, machine_.frames(), steps, machine_.paused());
+    return steps;
   }
 
   void SetNoPlan(PlanStatus status) {
@@ -164,11 +171,12 @@ class Planner::Impl final : public program::MachineHost {
     result.problem = problem;
   }
 
-  bool Refuse(std::string message) {
-    Fail({Problem::Kind::kFault, std::nullopt, std::move(message)});
+  [[gnu::cold]] bool Refuse(std::string_view message) {
+    Fail({Problem::Kind::kFault, std::nullopt, std::string(message)});
     return false;
   }
 
+  const Schema& schema_;
   const program::Program& program_;
   engine::Bindings bindings_;
   program::Machine machine_;

@@ -25,12 +25,12 @@ bool RowLess(std::span<const Type> types, const Word* left, const Word* right) {
 }
 
 Ordering::Ordering(std::span<const Type> indexes, std::uint32_t given, std::pmr::memory_resource* memory)
-    : places_(std::popcount(given), 1, {}, memory),
+    : pool_(memory),
       width_(indexes.size() - std::popcount(given)),
       given_(given),
-      pool_(memory),
-      free_blocks_(memory),
-      indexes_(indexes) {}
+      indexes_(indexes),
+      places_(std::popcount(given), 1, {}, memory),
+      free_blocks_(memory) {}
 
 // Many writes in the middle of long lists are cheaper to sort once, when they are next read.
 void Ordering::Update(const Word* row, bool now_true, const RowMap& table) {
@@ -50,7 +50,7 @@ void Ordering::Apply(const Word* row, bool now_true) {
       rest_types[i - given_count] = indexes_[i];
     }
   }
-  auto place = std::bit_cast<Place>(*places_.Find(given.data()));
+  auto place = std::bit_cast<Place>(PlaceOf(given.data()));
   std::uint32_t at = 0;
   for (std::uint32_t end = place.count; at < end;) {
     const std::uint32_t middle = (at + end) / 2;
@@ -66,7 +66,11 @@ void Ordering::Apply(const Word* row, bool now_true) {
   } else {
     CloseGap(place, at);
   }
-  places_.Exchange(given.data(), {std::bit_cast<Word>(place), 0});
+  if (given_ == 0) {
+    only_place_ = std::bit_cast<Word>(place);
+  } else {
+    places_.Exchange(given.data(), {std::bit_cast<Word>(place), 0});
+  }
 }
 
 // A long list keeps room at both ends and moves its shorter side, so working from either end costs nothing.
@@ -138,6 +142,7 @@ void Ordering::Release(Place place) {
 }
 
 void Ordering::Clear() {
+  only_place_ = 0;
   places_.Clear();
   pool_.clear();
   free_blocks_.clear();

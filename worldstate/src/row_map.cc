@@ -12,7 +12,7 @@ Word DenseLimit(std::size_t count) { return 16 + 8 * count; }
 }  // namespace
 
 RowMap::RowMap(std::uint32_t arity, std::uint32_t width, Cell initial, std::pmr::memory_resource* memory)
-    : dense_(memory), hashed_(memory), initial_(initial), arity_(arity), width_(width) {}
+    : arity_(arity), width_(width), dense_(memory), initial_(initial), hashed_(memory) {}
 
 std::size_t RowMap::HomeOf(const Word* row) const {
   Word hash = 0;

@@ -13,7 +13,9 @@ Scope ScopeOf(std::span<const model::Variable> variables, std::size_t parameters
   return scope;
 }
 
-std::uint16_t NumberOf(const KeyInfo& key, std::uint32_t table) { return table | (key.shared ? 0x8000 : 0); }
+std::uint16_t NumberOf(const KeyInfo& key, std::uint32_t table) {
+  return table | (key.shared ? program::kFirstShared : 0);
+}
 
 Coder::~Coder() {
   program::Program& made = generator_.program;

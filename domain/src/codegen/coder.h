@@ -38,6 +38,8 @@ enum class WriteMode : std::uint8_t {
   kCarry,    ///< Takes each expectation from there.
 };
 
+struct ColumnCode;
+
 class Coder {
  public:
   Coder(Generator& generator, Scope scope, Slots temps = {Space::kTemp})
@@ -105,8 +107,18 @@ class Coder {
 
   // columns.cc
 
-  /// Has the last binder and the code after it, which ends in `order`, rank whole batches. False if they cannot.
-  bool RankInBatches(Operand order, ValueType type);
+  /// The operands and labels of a `by`, whose code starts at `start`.
+  struct Ranked {
+    Assembler::Mark start;
+    Instruction take;  ///< Its TakeBest.
+    Operand order;
+    Label otherwise;
+  };
+
+  /// Has the last binder and the code after it, which ends in the order, rank whole batches. False if they cannot. If
+  /// they only ask for the nearest, sets `nearest`, which the caller must give to `EndNearest` after the TakeBest.
+  bool RankInBatches(const Ranked& ranked, std::optional<Label>& nearest);
+  void EndNearest(const Ranked& ranked, Label nearest);
 
   // writes.cc
 
@@ -163,8 +175,15 @@ class Coder {
   Operand Noted(const model::Expr& expr, Operand value);
   Operand ComputeNoted(const model::Expr& expr);
   void RequireWithNotes(std::span<const Requirement> requirements, Label otherwise);
-  void MatchInBatches();
-  bool RewriteLoop(Opcode first, std::size_t fewest_instructions, std::optional<Operand> order);
+  void MatchInBatches(bool across_choices);
+  Operand ComputeFloor(const Instruction& comparison);
+  void EmitColumns(const Loop& loop, Opcode next, const ColumnCode& code, Operand result);
+  bool BranchOnEntryComparison(const model::Expr& comparison, bool when, Label target);
+  static bool IsOneIndexEntry(const model::Expr& expr) {
+    return expr.op == model::Op::kKey && expr.operands.size() == 1;
+  }
+  static std::size_t EntryOperandOf(const model::Expr& expr);
+  std::array<Operand, 2> ComputeEntryAndOther(const model::Expr& expr, std::size_t entry);
   Operand ComputeDistance(const model::Expr& expr, std::optional<Operand> hint);
   Operand Destination(Type type, std::optional<Operand> hint) { return hint ? *hint : Temp(WidthOf(type.value)); }
   Operand Apply(Opcode opcode, const model::Expr& expr, std::optional<Operand> hint);

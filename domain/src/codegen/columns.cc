@@ -4,13 +4,20 @@
 #include "codegen/coder.h"
 
 namespace htn::codegen {
+
+struct ColumnCode {
+  std::vector<Instruction> invariants;  // The same for every candidate, so they run once, before the loop.
+  std::vector<Instruction> columns;
+  std::uint32_t words = 0;
+};
+
 namespace {
 
 constexpr std::size_t kMostColumnInstructions = 32;
 constexpr std::uint32_t kColumnWords = 2 * program::kBatchSize;
 
 // With fewer instructions than this, trying the candidates one at a time is as fast.
-constexpr std::size_t kFewestToMatch = 3;
+constexpr std::size_t kFewestToMatch = 2;
 
 std::uint32_t ResultWords(Opcode opcode) {
   using enum Opcode;
@@ -19,36 +26,17 @@ std::uint32_t ResultWords(Opcode opcode) {
   return wide ? 2 : 1;
 }
 
+bool Varies(Operand operand) { return program::SpaceOf(operand) >= Space::kColumn; }
+bool IsCandidate(Operand operand) { return program::SpaceOf(operand) == Space::kCandidate; }
+
 // Moves each value that depends on the candidate into a column, and works out each value once.
 class ColumnRenamer {
  public:
   explicit ColumnRenamer(Operand variable) : renamed_({{variable, OperandAt(Space::kCandidate, 0)}}) {}
 
-  // False if it puts a vector together word by word, which columns cannot do.
-  bool Add(Instruction instruction) {
-    const Operand result = instruction.c;
-    if (instruction.opcode == Opcode::kPackXY || !Rename(instruction.a) || !Rename(instruction.b)) return false;
-    if (instruction.opcode == Opcode::kEntryDistance && Varies(instruction.b)) return false;
-    if (IsComparison(instruction.opcode)) {
-      code.push_back(instruction);
-      return true;
-    }
-    const bool is_wide = ResultWords(instruction.opcode) == 2;
-    const auto same = std::ranges::find_if(code, [&](const Instruction& other) {
-      return other.opcode == instruction.opcode && other.number == instruction.number && other.a == instruction.a &&
-             other.b == instruction.b;
-    });
-    const bool is_new = same == code.end();
-    if (!is_new) {
-      instruction.c = same->c;
-    } else if (Varies(instruction.a) || Varies(instruction.b)) {
-      instruction.c = OperandAt(Space::kColumn, std::exchange(words, words + kColumnWords));
-    }
-    if (is_new) code.push_back(instruction);
-    renamed_[result] = instruction.c;
-    if (is_wide)
-      renamed_[program::Advance(result, 1)] = Varies(instruction.c) ? kNoId : program::Advance(instruction.c, 1);
-    return true;
+  bool AddAll(const std::optional<std::vector<Instruction>>& body) {
+    return body && body->size() <= kMostColumnInstructions &&
+           std::ranges::all_of(*body, [&](const Instruction& instruction) { return Add(instruction); });
   }
 
   bool Rename(Operand& operand) const {
@@ -56,50 +44,124 @@ class ColumnRenamer {
     return operand != kNoId;
   }
 
-  static bool Varies(Operand operand) { return program::SpaceOf(operand) >= Space::kColumn; }
-
-  std::vector<Instruction> code;
-  std::uint32_t words = 0;
+  ColumnCode code;
 
  private:
+  // False if it puts a vector together word by word, which columns cannot do.
+  bool Add(Instruction instruction) {
+    const Operand result = instruction.c;
+    if (instruction.opcode == Opcode::kPackXY || !Rename(instruction.a) || !Rename(instruction.b)) return false;
+    if (IsComparison(instruction.opcode)) {
+      const bool reads_own_entry = IsEntryComparison(instruction.opcode) && IsCandidate(instruction.a);
+      instruction.c = reads_own_entry && !Varies(instruction.b) ? program::kOwnEntryFilter : 0;
+      code.columns.push_back(instruction);
+      return true;
+    }
+    if (renamed_.contains(result)) return false;
+    const bool varies = Varies(instruction.a) || Varies(instruction.b);
+    std::vector<Instruction>& list = varies ? code.columns : code.invariants;
+    const auto same = std::ranges::find_if(list, [&](const Instruction& other) {
+      return other.opcode == instruction.opcode && other.number == instruction.number && other.a == instruction.a &&
+             other.b == instruction.b;
+    });
+    if (same != list.end()) {
+      instruction.c = same->c;
+    } else {
+      if (varies) instruction.c = OperandAt(Space::kColumn, std::exchange(code.words, code.words + kColumnWords));
+      list.push_back(instruction);
+    }
+    renamed_[result] = instruction.c;
+    if (ResultWords(instruction.opcode) == 2)
+      renamed_[program::Advance(result, 1)] = varies ? kNoId : program::Advance(instruction.c, 1);
+    return true;
+  }
+
   absl::flat_hash_map<Operand, Operand> renamed_;
 };
 
-// Whether the code keeps the candidates whose point lies within a range, and orders them by that distance.
+// Whether the code orders the candidates by their points' distance from one place, and at most keeps those in a range.
 bool IsNearest(std::span<const Instruction> code, Operand order) {
-  return code.size() == 2 && code[0].opcode == Opcode::kEntryDistance &&
-         program::SpaceOf(code[0].a) == Space::kCandidate &&
-         (code[1].opcode == Opcode::kLessFloat || code[1].opcode == Opcode::kLessEqualFloat) && code[1].flag == 0 &&
-         code[0].c == order && code[1].a == order && !ColumnRenamer::Varies(code[1].b);
+  if (code.empty() || code.size() > 2) return false;
+  const Instruction& distance = code.front();
+  const Instruction& limit = code.back();
+  const bool is_range = (limit.opcode == Opcode::kLessFloat || limit.opcode == Opcode::kLessEqualFloat) &&
+                        limit.flag == 0 && limit.a == order && !Varies(limit.b);
+  return distance.opcode == Opcode::kEntryDistance && IsCandidate(distance.a) && !Varies(distance.b) &&
+         distance.c == order && (code.size() == 1 || is_range);
 }
 
 }  // namespace
 
-void Coder::MatchInBatches() { RewriteLoop(Opcode::kFirstMatch, kFewestToMatch, std::nullopt); }
-
-bool Coder::RankInBatches(Operand order, ValueType type) {
-  return RewriteLoop(type == ValueType::kInt ? Opcode::kFirstIntBatch : Opcode::kFirstFloatBatch, 0, order);
+void Coder::MatchInBatches(bool across_choices) {
+  const std::optional<Loop> loop = std::exchange(loop_, std::nullopt);
+  if (!loop) return;
+  ColumnRenamer renamer(loop->next.a);
+  if (!renamer.AddAll(code_.ColumnCodeSince(loop->body, loop->next_label))) return;
+  const ColumnCode& code = renamer.code;
+  if (code.columns.size() < kFewestToMatch) return;
+  const std::span<const Instruction> again =
+      std::span(code.invariants).first(across_choices ? code.invariants.size() : 0);
+  code_.Rewind(loop->start);
+  for (const Instruction& instruction : code.invariants) code_.Emit(instruction);
+  code_.Emit({.opcode = Opcode::kFirstMatch, .flag = static_cast<std::uint8_t>(again.size())});
+  code_.Bind(loop->next_label);
+  for (const Instruction& instruction : again) code_.Emit(instruction);
+  EmitColumns(*loop, Opcode::kNextMatch, code, loop->next.a);
 }
 
-bool Coder::RewriteLoop(Opcode first, std::size_t fewest_instructions, std::optional<Operand> order) {
+bool Coder::RankInBatches(const Ranked& ranked, std::optional<Label>& nearest) {
   const std::optional<Loop> loop = std::exchange(loop_, std::nullopt);
-  const auto body = loop ? code_.ColumnCodeSince(loop->body, loop->next_label) : std::nullopt;
-  if (!body || body->size() < fewest_instructions || body->size() > kMostColumnInstructions) return false;
+  if (!loop) return false;
   ColumnRenamer renamer(loop->next.a);
-  if (!std::ranges::all_of(*body, [&](const Instruction& instruction) { return renamer.Add(instruction); }))
+  Operand order = ranked.order;
+  if (!renamer.AddAll(code_.ColumnCodeSince(loop->body, loop->next_label)) || !renamer.Rename(order) || !Varies(order))
     return false;
-  if (order && !(renamer.Rename(*order) && ColumnRenamer::Varies(*order))) return false;
-
-  if (order && IsNearest(renamer.code, *order)) first = Opcode::kFirstNearest;
-  code_.Rewind(loop->start);
+  const ColumnCode& code = renamer.code;
+  const bool is_nearest = IsNearest(code.columns, order);
+  const bool opens_late = is_nearest && loop->start.code == ranked.start.code + sizeof(Instruction) / sizeof(Word);
+  code_.Rewind(opens_late ? ranked.start : loop->start);
+  for (const Instruction& instruction : code.invariants) code_.Emit(instruction);
+  if (is_nearest) {
+    const Operand floor = code.columns.size() == 1 ? code_.Constant(program::kNoFloor) : ComputeFloor(code.columns[1]);
+    nearest = code_.NewLabel();
+    code_.Emit(
+        {.opcode = Opcode::kFirstNearest, .number = loop->next.number, .a = loop->list[1], .b = code.columns[0].b},
+        *nearest);
+    code_.Append(program::Reach{code.columns[0].number, floor});
+  }
+  if (opens_late) code_.Emit({.opcode = Opcode::kOpenRanking, .a = ranked.take.a});
+  const Opcode first = ranked.take.flag != 0 ? Opcode::kFirstFloatBatch : Opcode::kFirstIntBatch;
   code_.Emit({.opcode = first});
   code_.Bind(loop->next_label);
-  const auto count = static_cast<std::uint8_t>(renamer.code.size());
-  code_.Emit({.opcode = first + 1, .flag = count, .number = loop->next.number, .a = order.value_or(loop->next.a)},
-             loop->exhausted, loop->list);
-  for (const Instruction& instruction : renamer.code) code_.Emit(instruction);
-  generator_.program.column_words = std::max(generator_.program.column_words, renamer.words);
+  EmitColumns(*loop, first + 1, code, order);
   return true;
+}
+
+Operand Coder::ComputeFloor(const Instruction& comparison) {
+  const bool below = comparison.opcode == Opcode::kLessFloat;
+  if (program::SpaceOf(comparison.b) == Space::kConstant) {
+    const auto range = FromWords<float>(&generator_.program.constants[program::SlotOf(comparison.b)]);
+    return code_.Constant(program::FloorOfRange(range, /*inclusive=*/!below));
+  }
+  const Operand floor = Temp();
+  code_.Emit(
+      {.opcode = below ? Opcode::kFloorBelow : Opcode::kFloorUpTo, .a = comparison.b, .b = comparison.b, .c = floor});
+  return floor;
+}
+
+void Coder::EndNearest(const Ranked& ranked, Label nearest) {
+  const Label taken = code_.NewLabel();
+  code_.Jump(taken);
+  code_.Bind(nearest);
+  code_.Emit({.opcode = Opcode::kNextNearest, .a = ranked.take.a, .b = ranked.take.b}, ranked.otherwise);
+  code_.Bind(taken);
+}
+
+void Coder::EmitColumns(const Loop& loop, Opcode next, const ColumnCode& code, Operand result) {
+  const auto count = static_cast<std::uint8_t>(code.columns.size());
+  code_.Emit({.opcode = next, .flag = count, .number = loop.next.number, .a = result}, loop.exhausted, loop.list);
+  for (const Instruction& instruction : code.columns) code_.Emit(instruction);
+  generator_.program.column_words = std::max(generator_.program.column_words, code.words);
 }
 
 }  // namespace htn::codegen

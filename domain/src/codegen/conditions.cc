@@ -19,6 +19,29 @@ Opcode EqualityOf(ValueType type) {
   }
 }
 
+struct EntryComparison {
+  Opcode opcode;
+  bool negated = false;
+};
+
+// `swapped` says that the entry is written on the right.
+std::optional<EntryComparison> EntryComparisonOf(model::Op op, ValueType type, bool swapped) {
+  using enum model::Op;
+  if (op == kEqual || op == kNotEqual) {
+    return EqualityOf(type) == Opcode::kEqualWord
+               ? std::optional(EntryComparison{Opcode::kEntryEqualWord, op == kNotEqual})
+               : std::nullopt;
+  }
+  if (op < kLess || op > kGreaterEqual) return std::nullopt;
+  const bool above = (op == kGreater || op == kGreaterEqual) != swapped;
+  const bool or_equal = op == kLessEqual || op == kGreaterEqual;
+  if (type == ValueType::kInt)
+    return {{above == or_equal ? Opcode::kEntryLessInt : Opcode::kEntryGreaterInt, or_equal}};
+  if (type == ValueType::kFloat)
+    return {{(above ? Opcode::kEntryGreaterFloat : Opcode::kEntryLessFloat) + (or_equal ? 1 : 0)}};
+  return std::nullopt;
+}
+
 }  // namespace
 
 void Coder::Branch(const model::Expr& condition, bool when, Label target) {
@@ -67,7 +90,24 @@ void Coder::BranchOnOrder(model::Op op, ValueType type, Operand left, Operand ri
   BranchOn(less, left, right, when != or_equal, target);
 }
 
+bool Coder::BranchOnEntryComparison(const model::Expr& comparison, bool when, Label target) {
+  const std::size_t entry = EntryOperandOf(comparison);
+  const model::Expr& read = comparison.operands[entry];
+  const auto fused = EntryComparisonOf(comparison.op, read.type.value, /*swapped=*/entry == 1);
+  if (!fused || !IsOneIndexEntry(read) || generator_.traced()) return false;
+  const auto [index, other] = ComputeEntryAndOther(comparison, entry);
+  const KeyInfo& key = generator_.schema.keys()[read.target];
+  code_.Emit({.opcode = fused->opcode,
+              .flag = when != fused->negated,
+              .number = NumberOf(key, key.slot),
+              .a = index,
+              .b = other},
+             target);
+  return true;
+}
+
 void Coder::BranchOnComparison(const model::Expr& comparison, bool when, Label target) {
+  if (BranchOnEntryComparison(comparison, when, target)) return;
   const ValueType type = comparison.operands[0].type.value;
   const Operand left = ComputeNoted(comparison.operands[0]);
   const Operand right = ComputeNoted(comparison.operands[1]);
@@ -90,7 +130,8 @@ void Coder::BranchOnEntry(const KeyInfo& key, std::span<const Operand> indexes, 
   const std::uint16_t table = NumberOf(key, key.slot);
   if (indexes.size() > 1)
     return code_.Emit({.opcode = Opcode::kTestRow, .flag = when, .number = table}, target, indexes);
-  code_.Emit({.opcode = Opcode::kTestEntry, .flag = when, .number = table, .a = indexes[0]}, target);
+  code_.Emit({.opcode = Opcode::kTestEntry, .flag = when, .number = table, .a = indexes[0], .b = code_.Constant(0)},
+             target);
 }
 
 // An `and` is true, and an `or` false, when all of its operands are.

@@ -64,6 +64,10 @@ void Summarise(codegen::Generator& generator) {
     note_strings(generator.model.actions[action]);
   }
   for (const model::Always& always : generator.model.always) dependencies.Add(uses, always.node);
+  made.makes_strings =
+      std::ranges::any_of(generator.model.keys, [](const auto& key) { return key.type.value == ValueType::kString; }) ||
+      std::ranges::any_of(generator.model.externs,
+                          [](const auto& call) { return call.result.value == ValueType::kString; });
   made.used_externs = dependencies.ExternsOf(uses);
   made.reads_now = made.Contains(dependencies.ReadsOf(uses).keys, model::kNowKey);
   if (generator.schema.orderings().size() > kMaxOrderings) {

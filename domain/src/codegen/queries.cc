@@ -25,7 +25,7 @@ Label Coder::Query(const model::Expr& query, Label exhausted, Slots& variables, 
       continue;
     }
     Require(std::exchange(requirements, {}), next);
-    MatchInBatches();
+    MatchInBatches(/*across_choices=*/cursors.space == Space::kFrame);
     NoteGuard(program::NoteKind::kCondition);
     next = part.op == model::Op::kBindEntry ? BindEntry(part, next, variables, cursors, lowest)
                                             : BindNumber(part, next, variables, cursors);
@@ -33,7 +33,7 @@ Label Coder::Query(const model::Expr& query, Label exhausted, Slots& variables, 
     NoteGuard(program::NoteKind::kMatched, &part);
   }
   Require(requirements, next);
-  if (!to_be_ranked) MatchInBatches();
+  if (!to_be_ranked) MatchInBatches(/*across_choices=*/cursors.space == Space::kFrame);
   return next;
 }
 

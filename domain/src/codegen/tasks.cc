@@ -100,6 +100,7 @@ class MethodCoder {
     const Operand ranking = frame_.Take();
     const Operand variables = frame_.Take(0);
     const Label collected = code_.NewLabel();
+    const Assembler::Mark start = code_.mark();
     code_.Emit({.opcode = Opcode::kOpenRanking, .a = ranking});
     const Label next = coder_.Query(*guard.when, collected, frame_, coder_.temps(), /*to_be_ranked=*/true);
     const auto count = static_cast<std::uint16_t>(frame_.next - program::SlotOf(variables));
@@ -107,15 +108,19 @@ class MethodCoder {
     if (bar) coder_.RequireBelow(*bar, guard, order, next);
     coder_.NoteGuard(NoteKind::kRanked, &*guard.by, order);
     const bool by_float = guard.by->type.value == ValueType::kFloat;
-    if (count != 1 || !coder_.RankInBatches(order, guard.by->type.value)) {
+    const Instruction take{
+        .opcode = Opcode::kTakeBest, .flag = by_float, .number = count, .a = ranking, .b = variables};
+    const Coder::Ranked ranked{start, take, order, otherwise};
+    std::optional<Label> nearest;
+    if (count != 1 || !coder_.RankInBatches(ranked, nearest)) {
       code_.Emit(
           {.opcode = by_float ? Opcode::kRankFloat : Opcode::kRankInt, .number = count, .a = order, .b = variables},
           next);
     }
     code_.Bind(collected);
     code_.Emit({.opcode = Opcode::kCloseRanking, .a = ranking});
-    code_.Emit({.opcode = Opcode::kTakeBest, .flag = by_float, .number = count, .a = ranking, .b = variables},
-               otherwise);
+    code_.Emit(take, otherwise);
+    if (nearest) coder_.EndNearest(ranked, *nearest);
     coder_.Require(source_.standing, generator_.backtrack);
   }
 

@@ -114,23 +114,31 @@ Operand Coder::Apply(Opcode opcode, const model::Expr& expr, std::optional<Opera
   return result;
 }
 
-// The distance to one of a table's points is what most choices in a game come down to, so it is one instruction.
-Operand Coder::ComputeDistance(const model::Expr& expr, std::optional<Operand> hint) {
-  const auto is_entry = [](const model::Expr& point) {
-    return point.op == model::Op::kKey && point.operands.size() == 1;
+// Of two entries, the one whose index is bound later is the one that changes from one candidate to the next.
+std::size_t Coder::EntryOperandOf(const model::Expr& expr) {
+  const auto lateness = [](const model::Expr& operand) -> std::uint64_t {
+    if (!IsOneIndexEntry(operand)) return 0;
+    return operand.operands[0].op == model::Op::kVariable ? std::uint64_t{operand.operands[0].target} + 2 : 1;
   };
-  const std::size_t entry = is_entry(expr.operands[0]) ? 0 : 1;
-  if (!is_entry(expr.operands[entry])) return Apply(Opcode::kDistance, expr, hint);
+  return lateness(expr.operands[1]) > lateness(expr.operands[0]) ? 1 : 0;
+}
+
+std::array<Operand, 2> Coder::ComputeEntryAndOther(const model::Expr& expr, std::size_t entry) {
   std::array<Operand, 2> operands{};
   for (const std::size_t i : {0, 1})
-    operands[i] = Compute(i == entry ? expr.operands[i].operands[0] : expr.operands[i]);
+    operands[i == entry ? 0 : 1] = Compute(i == entry ? expr.operands[i].operands[0] : expr.operands[i]);
+  return operands;
+}
+
+// The distance to one of a table's points is what most choices in a game come down to, so it is one instruction.
+Operand Coder::ComputeDistance(const model::Expr& expr, std::optional<Operand> hint) {
+  const std::size_t entry = EntryOperandOf(expr);
+  if (!IsOneIndexEntry(expr.operands[entry])) return Apply(Opcode::kDistance, expr, hint);
+  const auto [index, other] = ComputeEntryAndOther(expr, entry);
   const KeyInfo& key = generator_.schema.keys()[expr.operands[entry].target];
   const Operand result = Destination(expr.type, hint);
-  code_.Emit({.opcode = Opcode::kEntryDistance,
-              .number = NumberOf(key, key.slot),
-              .a = operands[entry],
-              .b = operands[1 - entry],
-              .c = result});
+  code_.Emit(
+      {.opcode = Opcode::kEntryDistance, .number = NumberOf(key, key.slot), .a = index, .b = other, .c = result});
   return result;
 }
 

@@ -8,8 +8,8 @@
 
 namespace htn::program {
 
-HTN_INLINE Ordering::List Cpu::OneIndexList() {
-  const Word* given = m.At(Payload<Operand>()[1]);
+HTN_INLINE Ordering::List Cpu::OneIndexList(Operand index) {
+  const Word* given = m.At(index);
   Ordering::List list{};
   if (Order().FindQuickly(*given, 1, list)) [[likely]]
     return list;
@@ -22,7 +22,8 @@ template <bool kOneIndex>
 HTN_INLINE void Cpu::Bind(bool first) {
   const auto* operands = Payload<Operand>();
   if constexpr (!kOneIndex) ReadList(m.row_.data());
-  const Ordering::List list = kOneIndex ? OneIndexList() : m.FindList(pc->number, m.row_.data() + 1);
+  const Ordering::List list =
+      kOneIndex ? OneIndexList(Payload<Operand>()[1]) : m.FindList(pc->number, m.row_.data() + 1);
   Word* cursor = m.At(operands[0]);
   const Word position = first ? 0 : *cursor;
   if (position == list.count) {
@@ -64,7 +65,7 @@ HTN_INLINE const Instruction* Cpu::AfterColumns() const { return Payload<Instruc
 /// because the first match is often the only one that is wanted.
 HTN_INLINE void Cpu::Match(Word cursor) {
   constexpr std::uint32_t kShortBatch = 16;
-  const Ordering::List list = OneIndexList();
+  const Ordering::List list = OneIndexList(Payload<Operand>()[1]);
   Word end = cursor >> 32;
   auto passing = static_cast<std::uint32_t>(cursor);
   if (passing == 0 && end < list.count) {
@@ -80,8 +81,10 @@ HTN_INLINE void Cpu::Match(Word cursor) {
     pc = Target();
   }
 }
+
+/// Between the two stand `flag` instructions, which work out again what the columns need and a choice does not keep.
 HTN_INSTRUCTION(FirstMatch) {
-  ++pc;
+  pc += 1 + pc->flag;
   Match(0);
 }
 HTN_INSTRUCTION(NextMatch) {
@@ -111,9 +114,7 @@ template <class T>
 HTN_INLINE void Cpu::Rank() {
   const std::uint32_t top = m.ranking_top_;
   const std::uint32_t count = pc->number;
-  if (top + kCandidateHeader + count > m.ranking_.size()) [[unlikely]]
-    m.GrowRanking(kCandidateHeader + count);
-  Word* candidate = m.ranking_.data() + top;
+  Word* candidate = m.RankingWithRoom(top + kCandidateHeader + count) + top;
   const Word* variables = m.At(pc->b);
   SetOrder(candidate, Get<T>(pc->a), top);
   for (std::uint32_t i = 0; i < count; ++i) candidate[kCandidateHeader + i] = variables[i];
@@ -123,34 +124,29 @@ HTN_INLINE void Cpu::Rank() {
 HTN_INSTRUCTION(RankInt) { Rank<std::int64_t>(); }
 HTN_INSTRUCTION(RankFloat) { Rank<float>(); }
 
-HTN_INLINE void Cpu::EndBatch(Word position, Ordering::List list) {
-  if (position + kBatchSize >= list.count) [[likely]] {
-    pc = Target();
-  } else {
-    *m.At(*Payload<Operand>()) = position + kBatchSize;
-  }
-}
-
 /// A NextEntry, the `flag` column instructions that follow it and a Rank of the column `a`, for one batch.
 template <class T>
 HTN_INLINE void Cpu::RankBatch(Word position) {
   constexpr std::uint32_t kStride = kCandidateHeader + 1;
-  const Ordering::List list = OneIndexList();
+  const Ordering::List list = OneIndexList(Payload<Operand>()[1]);
   if (const std::uint32_t count = std::min<Word>(list.count - position, kBatchSize); count != 0) {
     const Word* candidates = list.rows + position;
     Word passing = m.RunColumns(Payload<Instruction>(sizeof(Word)), AfterColumns(), candidates, count);
     std::uint32_t top = m.ranking_top_;
-    if (top + kBatchSize * kStride > m.ranking_.size()) [[unlikely]]
-      m.GrowRanking(kBatchSize * kStride);
+    Word* ranking = m.RankingWithRoom(top + kBatchSize * kStride);
     const Word* orders = m.At(pc->a);
-    for (Word* ranking = m.ranking_.data(); passing != 0; passing &= passing - 1, top += kStride) {
+    for (; passing != 0; passing &= passing - 1, top += kStride) {
       const int i = std::countr_zero(passing);
       SetOrder(ranking + top, FromWords<T>(orders + i), top);
       ranking[top + kCandidateHeader] = candidates[i];
     }
     m.ranking_top_ = top;
   }
-  EndBatch(position, list);
+  if (position + kBatchSize >= list.count) [[likely]] {
+    pc = Target();
+  } else {
+    *m.At(*Payload<Operand>()) = position + kBatchSize;
+  }
 }
 HTN_INSTRUCTION(FirstIntBatch) {
   ++pc;
@@ -165,22 +161,6 @@ HTN_INSTRUCTION(FirstFloatBatch) {
 }
 HTN_INSTRUCTION(NextFloatBatch) {
   if (!OutOfFuel()) RankBatch<float>(Get<Word>(*Payload<Operand>()));
-}
-
-/// A float batch for "the nearest within a range", whose two instructions are an EntryDistance and its comparison.
-HTN_INLINE void Cpu::RankNearest(Word position) {
-  const Ordering::List list = OneIndexList();
-  if (const Word count = std::min<Word>(list.count - position, kBatchSize); count != 0) {
-    m.RankByDistance(Payload<Instruction>(sizeof(Word)), {list.rows + position, count});
-  }
-  EndBatch(position, list);
-}
-HTN_INSTRUCTION(FirstNearest) {
-  ++pc;
-  RankNearest(0);
-}
-HTN_INSTRUCTION(NextNearest) {
-  if (!OutOfFuel()) RankNearest(Get<Word>(*Payload<Operand>()));
 }
 
 HTN_INSTRUCTION(CloseRanking) {

@@ -1,7 +1,6 @@
 // Runs a guard's instructions over a batch of candidates at once, which spreads the cost of dispatch.
 #include "machine/cpu.h"
 #include "machine/formulas.h"
-#include "machine/ranking.h"
 
 namespace htn::program {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 // An operand that is the same for every candidate has a stride of zero.
 template <class T>
 struct Column {
-  [[gnu::always_inline]] T operator[](std::size_t i) const { return FromWords<T>(words + i * stride); }
+  [[gnu::always_inline]] T operator()(std::size_t i) const { return FromWords<T>(words + i * stride); }
 
   const Word* words;
   std::size_t stride;
@@ -40,79 +39,77 @@ template <class Compare>
 
 }  // namespace
 
+// Not inlined, so that the common filters below need none of its registers.
+[[gnu::noinline]] Word Machine::RunColumn(const Instruction& code, std::size_t count) {
+  const Word* left = At(code.a);
+  const Word* right = At(code.b);
+  const auto fill = [&](auto compute) {
+    Fill(At(code.c), count, compute);
+    return ~Word{0};
+  };
+  const auto entries = [&]<class T>(T /*type*/) {
+    return [finder = TableAt(code.number).FinderOf<kWordsOf<T>>(),
+            index = ColumnAt<Word>(left, code.a)](std::size_t i) { return FromWords<T>(finder(index(i))); };
+  };
+  switch (code.opcode) {
+#define HTN_APPLIED(name, left_column)                                                             \
+  [a = left_column, b = ColumnAt<Formula<Opcode::k##name>::Right>(right, code.b)](std::size_t i) { \
+    return Formula<Opcode::k##name>::Of(a(i), b(i));                                               \
+  }
+#define HTN_LEFT(name) ColumnAt<Formula<Opcode::k##name>::Left>(left, code.a)
+#define HTN_FILL(name, ...) \
+  case Opcode::k##name:     \
+    return fill(HTN_APPLIED(name, HTN_LEFT(name)));
+#define HTN_FILTER(name, ...) \
+  case Opcode::k##name:       \
+    return Passing(count, code.flag != 0, HTN_APPLIED(name, HTN_LEFT(name)));
+#define HTN_FILTER_ENTRIES(name, T, ...) \
+  case Opcode::k##name:                  \
+    return Passing(count, code.flag != 0, HTN_APPLIED(name, entries(T())));
+    HTN_FORMULAS(HTN_FILL)
+    HTN_COMPARISONS(HTN_FILTER)
+    HTN_ENTRY_COMPARISONS(HTN_FILTER_ENTRIES)
+#undef HTN_FILTER_ENTRIES
+#undef HTN_FILTER
+#undef HTN_FILL
+#undef HTN_LEFT
+#undef HTN_APPLIED
+    case Opcode::kGetEntry:
+      return fill(entries(Word()));
+    case Opcode::kGetEntry2:
+      return fill(entries(Cell()));
+    case Opcode::kEntryDistance:
+      return fill([point = entries(Vector3()), from = ColumnAt<Vector3>(right, code.b)](std::size_t i) {
+        return Distance(point(i), from(i));
+      });
+    default:
+      __builtin_unreachable();
+  }
+}
+
 Word Machine::RunColumns(const Instruction* code, const Instruction* end, const Word* candidates, std::size_t count) {
   SetBase(Space::kCandidate, candidates);
   Word passing = ~Word{0} >> (64 - count);
   for (; code != end && passing != 0; ++code) {
-    const Word* left = At(code->a);
-    const Word* right = At(code->b);
-    const auto fill = [&](auto compute) { Fill(At(code->c), SpaceOf(code->c) == Space::kColumn ? count : 1, compute); };
-    const auto entries = [&]<class T>(T /*type*/) {
-      return [finder = TableAt(code->number).FinderOf<kWordsOf<T>>(),
-              index = ColumnAt<Word>(left, code->a)](std::size_t i) { return FromWords<T>(finder(index[i])); };
-    };
+    if (code->c != kOwnEntryFilter || !TableAt(code->number).is_dense()) {
+      passing &= RunColumn(*code, count);
+      continue;
+    }
+    const auto find = TableAt(code->number).BranchlessFinder();
     switch (code->opcode) {
-#define HTN_OPERANDS(name)                                                                                           \
-  using F = Formula<Opcode::k##name>;                                                                                \
-  const auto apply = [a = ColumnAt<F::Left>(left, code->a), b = ColumnAt<F::Right>(right, code->b)](std::size_t i) { \
-    return F::Of(a[i], b[i]);                                                                                        \
-  };
-#define HTN_FILL(name, ...) \
-  case Opcode::k##name: {   \
-    HTN_OPERANDS(name)      \
-    fill(apply);            \
-    break;                  \
-  }
-#define HTN_FILTER(name, ...)                          \
-  case Opcode::k##name: {                              \
-    HTN_OPERANDS(name)                                 \
-    passing &= Passing(count, code->flag != 0, apply); \
-    break;                                             \
-  }
-      HTN_FORMULAS(HTN_FILL)
-      HTN_COMPARISONS(HTN_FILTER)
+#define HTN_FILTER(name, T, ...)                                                                   \
+  case Opcode::k##name:                                                                            \
+    passing &= Passing(count, code->flag != 0, [&, b = FromWords<T>(At(code->b))](std::size_t i) { \
+      return Formula<Opcode::k##name>::Of(FromWords<T>(find(candidates[i])), b);                   \
+    });                                                                                            \
+    break;
+      HTN_ENTRY_COMPARISONS(HTN_FILTER)
 #undef HTN_FILTER
-#undef HTN_FILL
-#undef HTN_OPERANDS
-      case Opcode::kGetEntry:
-        fill(entries(Word()));
-        break;
-      case Opcode::kGetEntry2:
-        fill(entries(Cell()));
-        break;
-      case Opcode::kEntryDistance:
-        fill([point = entries(Vector3()), from = FromWords<Vector3>(right)](std::size_t i) {
-          return Distance(point(i), from);
-        });
-        break;
-      case Opcode::kTestEntry:
-        passing &= Passing(count, code->flag != 0, entries(bool()));
-        break;
       default:
         __builtin_unreachable();
     }
   }
   return passing;
-}
-
-// A distance is never negative, so its bits compare and sort as it does, and those of a NaN lie above every range.
-void Machine::RankByDistance(const Instruction* code, std::span<const Word> candidates) {
-  constexpr std::uint32_t kStride = kCandidateHeader + 1;
-  if (ranking_top_ + kBatchSize * kStride > ranking_.size()) [[unlikely]]
-    GrowRanking(kBatchSize * kStride);
-  const auto find = TableAt(code[0].number).FinderOf<2>();
-  const auto from = FromWords<Vector3>(At(code[0].b));
-  const auto range = FromWords<float>(At(code[1].b));
-  const Word too_far = range >= 0 ? ToCell(range + 0.0F)[0] + Word{code[1].opcode == Opcode::kLessEqualFloat} : 0;
-  Word* const ranking = ranking_.data();
-  Word top = ranking_top_;
-  for (const Word candidate : candidates) {
-    const Word distance = ToCell(Distance(FromWords<Vector3>(find(candidate)), from))[0];
-    ranking[top] = distance << 32 | top;
-    ranking[top + kCandidateHeader] = candidate;
-    top += distance < too_far ? kStride : 0;
-  }
-  ranking_top_ = top;
 }
 
 }  // namespace htn::program

@@ -62,9 +62,7 @@ struct Cpu {
     for (std::uint32_t i = 0, count = pc->b; i < count; ++i) out[i] = *m.At(operands[i]);
   }
 
-  HTN_INLINE const Instruction* Target() const {
-    return reinterpret_cast<const Instruction*>(reinterpret_cast<const char*>(pc) + static_cast<std::int32_t>(pc->c));
-  }
+  HTN_INLINE const Instruction* Target() const { return TargetOf(pc); }
 
   /// Jumps if the outcome is the one in `flag`.
   HTN_INLINE void Branch(bool outcome, std::size_t payload_bytes = 0) {
@@ -138,9 +136,9 @@ struct Cpu {
     *choices++ = {alternative, trail, steps, frame, frames_top};
   }
 
-  /// `number` is a table or an ordering, with 0x8000 for a shared key's.
+  /// `number` is a table or an ordering.
   HTN_INLINE const RowMap& Table() const { return m.TableAt(pc->number); }
-  HTN_INLINE Ordering& Order() const { return m.orderings_[pc->number >> 15][pc->number & 0x7fff]; }
+  HTN_INLINE Ordering& Order() const { return m.orderings_[pc->number]; }
 
   template <class Compute>
   HTN_INLINE void Checked(char sign, Compute compute);
@@ -150,10 +148,8 @@ struct Cpu {
   HTN_INLINE const Word* FindEntry() const;
   template <bool kOneIndex>
   HTN_INLINE void Bind(bool first);
-  HTN_INLINE Ordering::List OneIndexList();
+  HTN_INLINE Ordering::List OneIndexList(Operand index);
   HTN_INLINE const Instruction* AfterColumns() const;
-  HTN_INLINE void EndBatch(Word position, Ordering::List list);
-  HTN_INLINE void RankNearest(Word position);
   HTN_INLINE void Match(Word cursor);
   template <class T>
   HTN_INLINE void RankBatch(Word position);

@@ -7,6 +7,7 @@
 #include "machine/branches.h"
 #include "machine/costs.h"
 #include "machine/keys.h"
+#include "machine/nearest.h"
 #include "machine/search.h"
 #include "machine/strategies.h"
 

@@ -38,7 +38,9 @@
   X(Distance, Vector3, Vector3, Distance(a, b))                        \
   X(Dot, Vector3, Vector3, Dot(a, b))                                  \
   X(Cross, Vector3, Vector3, Cross(a, b))                              \
-  X(Normalize, Vector3, Word, Normalized(a))
+  X(Normalize, Vector3, Word, Normalized(a))                           \
+  X(FloorBelow, float, Word, FloorOfRange(a, false))                   \
+  X(FloorUpTo, float, Word, FloorOfRange(a, true))
 
 // Each is a name, the type of both operands, and the outcome.
 #define HTN_COMPARISONS(X)                                             \
@@ -55,6 +57,17 @@
   X(Contains, std::string_view, a.find(b) != std::string_view::npos)   \
   X(StartsWith, std::string_view, a.starts_with(b))                    \
   X(EndsWith, std::string_view, a.ends_with(b))
+
+// The same, where `a` is the entry of a table at that index.
+#define HTN_ENTRY_COMPARISONS(X)                                       \
+  X(EntryEqualWord, Word, a == b)                                      \
+  X(EntryLessInt, std::int64_t, a < b)                                 \
+  X(EntryGreaterInt, std::int64_t, a > b)                              \
+  X(EntryLessFloat, float, a < b)                                      \
+  X(EntryLessEqualFloat, float, a <= b)                                \
+  X(EntryGreaterFloat, float, a > b)                                   \
+  X(EntryGreaterEqualFloat, float, a >= b)                             \
+  X(TestEntry, Word, a != 0)
 // clang-format on
 
 namespace htn::program {
@@ -74,6 +87,7 @@ struct Formula;
 // NOLINTEND(bugprone-macro-parentheses)
 HTN_FORMULAS(HTN_DEFINE_FORMULA)
 HTN_COMPARISONS(HTN_DEFINE_COMPARISON)
+HTN_ENTRY_COMPARISONS(HTN_DEFINE_COMPARISON)
 #undef HTN_DEFINE_COMPARISON
 #undef HTN_DEFINE_FORMULA
 

@@ -16,7 +16,11 @@ HTN_INLINE const Word* Cpu::FindEntry() const {
 HTN_INSTRUCTION(GetEntry) { Give(*FindEntry<1>()); }
 HTN_INSTRUCTION(GetEntry2) { Give(FromWords<Cell>(FindEntry<2>())); }
 HTN_INSTRUCTION(EntryDistance) { Give(Distance(FromWords<Vector3>(FindEntry<2>()), Get<Vector3>(pc->b))); }
-HTN_INSTRUCTION(TestEntry) { Branch(*FindEntry<1>() != 0); }
+
+#define HTN_COMPARE_ENTRY(name, T, outcome) \
+  HTN_INSTRUCTION(name) { Branch(Formula<Opcode::k##name>::Of(FromWords<T>(FindEntry<1>()), Get<T>(pc->b))); }
+HTN_ENTRY_COMPARISONS(HTN_COMPARE_ENTRY)
+#undef HTN_COMPARE_ENTRY
 
 /// In these and the writes below, the list is the indexes.
 HTN_INSTRUCTION(GetRow) {

@@ -24,6 +24,7 @@ Machine::Machine(const Domain& domain, const Limits& limits, std::pmr::memory_re
       resume_(domain.program().resume.data()),
       interval_(std::clamp<std::uint32_t>(1536 / domain.program().burst_words, 1, 256)),
       room_((interval_ + 2) * domain.program().burst_words),
+      first_checkpoint_(std::min<std::uint64_t>(interval_, limits.steps)),
       limits_(limits),
       domain_(&domain),
       program_(&domain.program()),
@@ -64,7 +65,7 @@ Halt Machine::Evaluate(Entry entry, Word* frame) {
   returns_[0] = &kAnsweredInstruction;
   returns_top_ = returns_.data() + 1;
   steps_taken_ = 0;
-  checkpoint_ = std::min<std::uint64_t>(interval_, limits_.steps);
+  checkpoint_ = first_checkpoint_;
   searching_ = false;
   const Halt halt = Drive(kNoBudget);
   return halt == Halt::kTrue ? static_cast<Halt>(*At(kAnswerSlot)) : halt;
@@ -81,18 +82,13 @@ void Machine::Gather(const Values& values, Word* out) const {
   for (std::uint32_t i = 0; i < values.count; ++i) out[i] = *At(program_->operands[values.first + i]);
 }
 
-Halt Machine::Drive(std::uint64_t budget) {
-  while (true) {
-    const std::uint64_t granted = std::min(budget, checkpoint_ - steps_taken_);
-    fuel_ = static_cast<std::int64_t>(granted);
-    Execute();
-    steps_taken_ += granted - fuel_;
-    if (halt_ != Halt::kSuspended) [[likely]]
-      return halt_;
+Halt Machine::DriveOn(std::uint64_t budget, std::uint64_t granted) {
+  for (; halt_ == Halt::kSuspended; granted = RunToCheckpoint(budget)) {
     if (steps_taken_ == checkpoint_ && !PassCheckpoint()) return Halt::kProblem;
     if (budget != kNoBudget) budget -= granted;
-    if (budget == 0) return Halt::kSuspended;
+    if (budget == 0) break;
   }
+  return halt_;
 }
 
 // Checkpoints come at fixed counts of steps, so a limit is reached at the same one however the search is sliced.
@@ -142,6 +138,9 @@ void Machine::Reserve() {
 
 void Machine::GrowFrames(std::size_t words) { GrowTo(frames_, words + room_); }
 
-void Machine::GrowRanking(std::size_t words) { GrowTo(ranking_, ranking_top_ + words + 256); }
+void Machine::GrowRanking(std::size_t words) {
+  GrowTo(ranking_, words + 256);
+  ranking_room_ = ranking_.size();
+}
 
 }  // namespace htn::program

@@ -9,10 +9,8 @@ namespace htn::program {
 
 Ordering::List Machine::FindList(std::uint32_t number, const Word* given) {
   const Schema& schema = own_->schema();
-  const std::uint32_t holder = number >> 15;
-  const std::uint32_t ordering = number & 0x7fff;
-  return orderings_[holder][ordering].Find(given,
-                                           tables_[holder][schema.keys()[schema.orderings()[ordering].key].slot]);
+  const std::uint32_t table = schema.keys()[schema.orderings()[number % kFirstShared].key].slot;
+  return orderings_[number].Find(given, tables_[(number & kFirstShared) + table]);
 }
 
 void Machine::Seek(const Instruction& seek) {

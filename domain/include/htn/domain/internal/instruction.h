@@ -1,6 +1,7 @@
 // The bytecode.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "htn/worldstate/internal/word.h"
@@ -27,6 +28,9 @@ constexpr Space SpaceOf(Operand operand) { return static_cast<Space>(operand & 7
 constexpr std::uint32_t SlotOf(Operand operand) { return operand / 8; }
 constexpr Operand Advance(Operand operand, std::uint32_t words) { return operand + words * 8; }
 
+/// Added to the number of a table or an ordering of a shared key.
+inline constexpr std::uint32_t kFirstShared = 0x8000;
+
 /// Where `Answer` leaves its value.
 inline constexpr Operand kAnswerSlot = OperandAt(Space::kRoutine, 0);
 
@@ -49,9 +53,12 @@ enum CostRegister : std::uint8_t {
   X(Move) X(Move2) X(MinInt) X(MaxInt) X(AddFloat) X(SubtractFloat) X(MultiplyFloat) X(DivideFloat)                 \
   X(RemainderFloat) X(MinFloat) X(MaxFloat) X(AbsFloat) X(NegateFloat) X(Sqrt) X(ToFloat) X(PackXY) X(GetX)         \
   X(GetY) X(GetZ) X(AddVector) X(SubtractVector) X(ScaleVector) X(DivideVector) X(Length) X(Distance) X(Dot)        \
-  X(Cross) X(Normalize) X(EqualWord) X(LessInt) X(LessWord) X(EqualFloat) X(LessFloat) X(LessEqualFloat)            \
+  X(Cross) X(Normalize) X(FloorBelow) X(FloorUpTo)                                                                  \
+  X(EqualWord) X(LessInt) X(LessWord) X(EqualFloat) X(LessFloat) X(LessEqualFloat)                                  \
   X(EqualVector) X(EqualUuid) X(EqualText) X(LessText) X(Contains) X(StartsWith) X(EndsWith)                        \
   /* keys */                                                                                                        \
+  X(EntryEqualWord) X(EntryLessInt) X(EntryGreaterInt) X(EntryLessFloat) X(EntryLessEqualFloat)                     \
+  X(EntryGreaterFloat) X(EntryGreaterEqualFloat)                                                                    \
   X(TestEntry) X(GetEntry) X(GetEntry2) X(EntryDistance) X(GetRow) X(TestRow) X(CallExtern) X(KeepText)             \
   X(RefuseNan) X(Set) X(Set2) X(SetBit) X(SetRow) X(Change1) X(Change2) X(Change3) X(Record)                        \
   /* arithmetic */                                                                                                  \
@@ -60,10 +67,11 @@ enum CostRegister : std::uint8_t {
   /* branches */                                                                                                    \
   X(Jump) X(Test1) X(Test2) X(Test3) X(Resting) X(Cooling) X(Gosub) X(Answer) X(Stop) X(Note)                       \
   /* bindings */                                                                                                    \
-  X(Seek) X(FirstNearest) X(NextNearest)                                                                            \
-  X(FirstEntry) X(NextEntry) X(FirstRow) X(NextRow) X(FirstMatch) X(NextMatch) X(NextNumber) X(OpenRanking)         \
-  X(RankInt) X(RankFloat) X(FirstIntBatch) X(NextIntBatch) X(FirstFloatBatch) X(NextFloatBatch) X(CloseRanking)     \
-  X(TakeBest)                                                                                                       \
+  X(Seek) X(FirstEntry) X(NextEntry) X(FirstRow) X(NextRow) X(FirstMatch) X(NextMatch) X(NextNumber)                \
+  X(OpenRanking) X(RankInt) X(RankFloat) X(FirstIntBatch) X(NextIntBatch) X(FirstFloatBatch) X(NextFloatBatch)      \
+  X(CloseRanking) X(TakeBest)                                                                                       \
+  /* nearest */                                                                                                     \
+  X(FirstNearest) X(NextNearest)                                                                                    \
   /* costs */                                                                                                       \
   X(Weigh) X(Spend)                                                                                                 \
   /* strategies */                                                                                                  \
@@ -91,8 +99,12 @@ constexpr int operator-(Opcode member, Opcode first) { return static_cast<int>(m
 /// The instructions that can also run over a batch of candidates, and those of them that are comparisons.
 constexpr bool RunsOnColumns(Opcode opcode) { return opcode <= Opcode::kEntryDistance; }
 constexpr bool IsComparison(Opcode opcode) { return opcode >= Opcode::kEqualWord && opcode <= Opcode::kTestEntry; }
+constexpr bool IsEntryComparison(Opcode opcode) { return opcode >= Opcode::kEntryEqualWord && IsComparison(opcode); }
 
 inline constexpr std::uint32_t kBatchSize = 64;
+
+/// In the `c` of the commonest column instruction, which compares each candidate's own entry with one value.
+inline constexpr std::uint32_t kOwnEntryFilter = 1;
 
 /// How many tests and changes one instruction can carry.
 inline constexpr std::size_t kMostTests = 3;
@@ -108,6 +120,31 @@ struct alignas(Word) Instruction {
   std::uint32_t b = 0;
   std::uint32_t c = 0;  ///< The result's operand, or a jump in bytes from this instruction.
 };
+
+inline const Instruction* TargetOf(const Instruction* jump) {
+  return reinterpret_cast<const Instruction*>(reinterpret_cast<const char*>(jump) + static_cast<std::int32_t>(jump->c));
+}
+
+/// Follows a FirstNearest: the table of points, and the range that they must be in.
+struct alignas(Word) Reach {
+  std::uint32_t table;
+  Operand floor;  ///< The highest score that is out of range.
+};
+
+inline const Reach& ReachOf(const Instruction* nearest) { return *reinterpret_cast<const Reach*>(nearest + 1); }
+
+/// From a distance's bits, the high half of its score. Less its top bit, it falls as the distance grows, down to a NaN
+/// of either sign, and always starts an ordinary double.
+template <class Bits>
+Bits Closeness(Bits distance) {
+  return 0x7fe00000U - distance;
+}
+
+inline constexpr Word kNoFloor = 0xffffffff;
+inline Word FloorOfRange(float range, bool inclusive) {
+  if (!(range >= 0)) return ~Word{0};
+  return Word{Closeness(std::bit_cast<std::uint32_t>(range + 0.0F) + (inclusive ? 1 : 0))} << 32 | kNoFloor;
+}
 
 /// Any comparison of one of the agent's plain keys with a constant, or of several Bool keys at once.
 struct Test {

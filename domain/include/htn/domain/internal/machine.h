@@ -61,8 +61,8 @@ class Machine {
     restores_by_copy_ = false;
     SetBase(Space::kState, own.words());
     SetBase(Space::kShared, shared.words());
-    tables_ = {own.tables(), shared.tables()};
-    orderings_ = {own.orderings(), shared.orderings()};
+    tables_.Point(own.tables(), shared.tables());
+    orderings_.Point(own.orderings(), shared.orderings());
   }
 
   /// A bit for each resting action, at its number modulo 64.
@@ -118,7 +118,7 @@ class Machine {
     returns_top_ = returns_.data();
     ranking_top_ = 0;
     steps_taken_ = 0;
-    checkpoint_ = std::min<std::uint64_t>(interval_, limits_.steps);
+    checkpoint_ = first_checkpoint_;
     paused_ = false;
     searching_ = true;
     guide_frames_ = nullptr;
@@ -185,6 +185,23 @@ class Machine {
     bool cut_short = false;
   };
 
+  // The agent's own tables or orderings, and from kFirstShared on the shared keys'.
+  template <class T>
+  class Numbered {
+   public:
+    void Point(T* own, T* shared) {
+      origins_ = {reinterpret_cast<std::uintptr_t>(own),
+                  reinterpret_cast<std::uintptr_t>(shared) - kFirstShared * sizeof(T)};
+    }
+    T& operator[](std::size_t number) const {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      return *reinterpret_cast<T*>(origins_[number / kFirstShared] + number * sizeof(T));
+    }
+
+   private:
+    std::array<std::uintptr_t, 2> origins_{};
+  };
+
   void SetBase(Space space, const Word* words) {
     bases_[static_cast<int>(space)] = reinterpret_cast<std::uintptr_t>(words) - static_cast<int>(space);
   }
@@ -193,12 +210,23 @@ class Machine {
   }
   const Instruction* CodeAt(Entry entry) const { return reinterpret_cast<const Instruction*>(code_ + entry); }
 
-  // `number` has 0x8000 for a shared key's.
-  const RowMap& TableAt(std::uint32_t number) const { return tables_[number >> 15][number & 0x7fff]; }
+  const RowMap& TableAt(std::uint32_t number) const { return tables_[number]; }
 
   void Execute();
   Word RunColumns(const Instruction* code, const Instruction* end, const Word* candidates, std::size_t count);
-  Halt Drive(std::uint64_t budget);
+  Word RunColumn(const Instruction& code, std::size_t count);
+  Halt Drive(std::uint64_t budget) {
+    const std::uint64_t granted = RunToCheckpoint(budget);
+    return halt_ != Halt::kSuspended ? halt_ : DriveOn(budget, granted);
+  }
+  std::uint64_t RunToCheckpoint(std::uint64_t budget) {
+    const std::uint64_t granted = std::min(budget, checkpoint_ - steps_taken_);
+    fuel_ = static_cast<std::int64_t>(granted);
+    Execute();
+    steps_taken_ += granted - fuel_;
+    return granted;
+  }
+  Halt DriveOn(std::uint64_t budget, std::uint64_t granted);
   Halt DriveWithCosts(std::uint64_t budget);
   bool Weigh();
   bool AcceptsCost();
@@ -232,9 +260,19 @@ class Machine {
   bool RefusesStep(std::uint32_t site, const Word* steps_top);
   bool HasActionStep(const Word* steps_top) const;
   Ordering::List FindList(std::uint32_t number, const Word* given);
-  void RankByDistance(const Instruction* code, std::span<const Word> candidates);
+  const Instruction* ScoreNearest(const Instruction* nearest);
+  const Instruction* ScoreAnyList(const Instruction* nearest);
+  template <class Find>
+  const Instruction* ScoreList(const Instruction* nearest, Ordering::List list, Find find);
+  const Instruction* TakeNearest(const Instruction* take, Word score, Word* stack, Word stretch);
+  const Instruction* TakeNextNearest(const Instruction* take);
   void Seek(const Instruction& seek);
   void GrowFrames(std::size_t words);
+  Word* RankingWithRoom(std::size_t words) {
+    if (words > ranking_room_) [[unlikely]]
+      GrowRanking(words);
+    return ranking_.data();
+  }
   void GrowRanking(std::size_t words);
   void Fault(const void* code, std::string message);
   void ArithmeticFault(const void* code, std::int64_t left, char sign, std::int64_t right);
@@ -244,8 +282,8 @@ class Machine {
   void ReachDepthLimit(std::uint32_t site, std::uint32_t frame);
 
   std::array<std::uintptr_t, 8> bases_{};  // Each less its space's number, which an operand adds back.
-  std::array<RowMap*, 2> tables_{};
-  std::array<Ordering*, 2> orderings_{};
+  Numbered<RowMap> tables_;
+  Numbered<Ordering> orderings_;
   const Word* code_;
   const Entry* resume_;
 
@@ -260,6 +298,7 @@ class Machine {
 
   const Instruction** returns_top_ = nullptr;
   std::uint32_t ranking_top_ = 0;
+  std::size_t ranking_room_ = 0;
   Standing standing_{};
   Word resting_ = 0;
   const Word* guide_frames_ = nullptr;
@@ -274,6 +313,7 @@ class Machine {
   std::size_t room_;
   std::uint64_t steps_taken_ = 0;
   std::uint64_t checkpoint_ = 0;
+  std::uint64_t first_checkpoint_;
   Limits limits_;
 
   const Domain* domain_;

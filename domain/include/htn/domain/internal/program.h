@@ -217,6 +217,7 @@ struct Program {
   SetId used_externs = 0;
   Word fingerprint = 0;           ///< The same for the same source and the same compiler, in any process.
   bool simulates_shared = false;  ///< Whether any code writes a shared key.
+  bool makes_strings = false;     ///< Whether anything can add texts to a state's pool.
   bool has_finally = false;
   bool has_expectations = false;
   bool has_slots = false;

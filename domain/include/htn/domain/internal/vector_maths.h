@@ -7,11 +7,19 @@
 
 namespace htn::program {
 
+/// These two also take several vectors at once, whose components are lanes.
+template <class Vector>
+inline Vector Difference(Vector a, Vector b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+template <class Vector>
+inline auto Dot(Vector a, Vector b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
 inline Vector3 Sum(Vector3 a, Vector3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline Vector3 Difference(Vector3 a, Vector3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 inline Vector3 Scaled(Vector3 v, float factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
 inline Vector3 Divided(Vector3 v, float divisor) { return {v.x / divisor, v.y / divisor, v.z / divisor}; }
-inline float Dot(Vector3 a, Vector3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline float Length(Vector3 v) { return std::sqrt(Dot(v, v)); }
 inline float Distance(Vector3 a, Vector3 b) { return Length(Difference(a, b)); }
 

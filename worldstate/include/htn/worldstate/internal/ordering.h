@@ -20,23 +20,22 @@ class Ordering {
   /// `count` rows, each of the indexes that were not given.
   struct List {
     const Word* rows;
-    std::uint32_t count;
+    std::size_t count;
   };
 
   Ordering(std::span<const Type> indexes, std::uint32_t given, std::pmr::memory_resource* memory);
 
   /// For one given index, or none and a zero, when `width` are left. False if the caller must use `Find`.
   bool FindQuickly(Word given, std::uint32_t width, List& list) const {
-    const Word* place = places_.FindDense(given, 1);
-    if (place == nullptr || stale_) return false;
-    list = ListAt(*place, width);
+    if (stale_ || (given_ != 0 && !places_.Covers(given, given))) return false;
+    list = ListAt(given_ == 0 ? only_place_ : *places_.DenseFinderOf<1>()(given), width);
     return true;
   }
 
   /// `table` holds the key's entries. Valid until the next change.
   List Find(const Word* given, const RowMap& table) {
     Refresh(table);
-    return ListAt(*places_.Find(given), width_);
+    return ListAt(PlaceOf(given), width_);
   }
 
   /// Notes that an entry of `table` has become true, or false.
@@ -59,9 +58,10 @@ class Ordering {
 
   List ListAt(Word word, std::uint32_t width) const {
     const auto place = std::bit_cast<Place>(word);
-    return {pool_.data() + std::size_t{place.first} * width, static_cast<std::uint32_t>(place.count)};
+    return {pool_.data() + std::size_t{place.first} * width, place.count};
   }
 
+  Word PlaceOf(const Word* given) const { return given_ == 0 ? only_place_ : *places_.Find(given); }
   Word* RowAt(std::size_t row) { return pool_.data() + row * width_; }
   void Apply(const Word* row, bool now_true);
   void OpenGap(Place& place, std::uint32_t at);
@@ -71,13 +71,15 @@ class Ordering {
   void Release(Place place);
   void Rebuild(const RowMap& table);
 
-  RowMap places_;
+  // What a search reads comes first, to share a cache line.
+  std::pmr::vector<Word> pool_;
   bool stale_ = false;
   std::uint8_t width_;
   std::uint16_t given_;
-  std::pmr::vector<Word> pool_;
-  std::pmr::vector<std::uint32_t> free_blocks_;  // The head of a chain for each size class.
+  Word only_place_ = 0;  // In place of `places_`, when no index is given.
   std::span<const Type> indexes_;
+  RowMap places_;
+  std::pmr::vector<std::uint32_t> free_blocks_;  // The head of a chain for each size class.
   std::size_t moved_rows_ = 0;
 };
 
