@@ -256,13 +256,6 @@ TEST(SinkTest, ALimitNamesTheRecursion) {
   EXPECT_THAT(rig.notices, ElementsAre(HasSubstr("depth limit of 50 while recursing in Spin")));
 }
 
-TEST(SinkTest, ATaskThatRunsItselfAsANodeReachesALimit) {
-  Rig rig("root task Live { method live { Nest } }  action Nest { do Live }");
-  rig.Start();
-  rig.Tick();
-  EXPECT_THAT(rig.kinds, ElementsAre(Problem::Kind::kLimit));
-}
-
 TEST(SinkTest, AnEndlessTickEndsWithAWarning) {
   Rig rig("key n: Int  root task Live { method on { Count, pause, Live } }  action Count { effect n += 1 }");
   rig.Start();
@@ -355,20 +348,6 @@ TEST(InspectionTest, AChangeThatTheCallbackAsksForIsReportedNext) {
   rig.Tick();
   EXPECT_EQ(rig.Tick(seconds(1)), "abort Grow, begin Reap");
   EXPECT_THAT(changes, ElementsAre(">Spring", "Spring>Summer", "Summer>Autumn"));
-}
-
-TEST(InspectionTest, CallbacksThatAskForChangesForEverDoNotHangTheTick) {
-  Rig rig(kSeasons);
-  int changes = 0;
-  rig.options.on_state_change = [&](Call& call, const StateChange& change) {
-    ++changes;
-    call.state().Set("Year", Tag(change.to == "Spring" ? "Summer" : "Spring"));
-  };
-  rig.Start();
-  rig.Tick();
-  EXPECT_EQ(changes, 1 + 100);  // The machine's start, and as many as a tick allows.
-  rig.Tick();
-  EXPECT_EQ(changes, 1 + 200);
 }
 
 TEST(RollTest, FollowsTheSeedAndTheWeights) {

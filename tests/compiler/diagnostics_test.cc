@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "compiler/dump.h"
+#include "support/repeated.h"
 
 namespace htn {
 namespace {

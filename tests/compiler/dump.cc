@@ -156,10 +156,4 @@ std::string Report(const Analysis& analysis) {
   return report;
 }
 
-std::string Repeated(const std::string& text, int count) {
-  std::string result;
-  for (int i = 0; i < count; ++i) result += text;
-  return result;
-}
-
 }  // namespace htn

@@ -20,7 +20,4 @@ Analysis AnalyseText(std::string text, const std::map<std::string, std::string>&
 
 std::string Report(const Analysis& analysis);
 
-/// `text`, so many times.
-std::string Repeated(const std::string& text, int count);
-
 }  // namespace htn

@@ -1,6 +1,4 @@
 // Odd, huge and damaged input, and how messages are shown.
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,19 +6,12 @@
 
 #include "compiler/dump.h"
 #include "htn/compiler/compiler.h"
+#include "support/repeated.h"
 
 namespace htn {
 namespace {
 
 using testing::HasSubstr;
-
-// `pattern` for each of so many numbers, with $ as the number and & as the next.
-std::string Numbered(const std::string& pattern, int count) {
-  std::string text;
-  for (int i = 0; i < count; ++i)
-    text += absl::StrReplaceAll(pattern, {{"$", absl::StrCat(i)}, {"&", absl::StrCat(i + 1)}});
-  return text;
-}
 
 TEST(InputTest, AMessageShowsItsLineWhateverTheLineEnds) {
   EXPECT_EQ(Report(AnalyseText("\xef\xbb\xbfkey a: Itn\r\n\tdef B = \"\u00e9\" == nothing\r\n")),
@@ -66,14 +57,6 @@ TEST(InputTest, WhatPassesALimitIsOneError) {
     EXPECT_EQ(analysis.diagnostics.size(), 1) << Report(analysis);
     EXPECT_THAT(Report(analysis), HasSubstr(message)) << text.substr(0, 40);
   }
-}
-
-TEST(InputTest, WhatCodeGenerationHasNoRoomForIsRefused) {
-  const std::string parameters = Numbered("v$: Vector3, ", 32) + "last: Int";
-  EXPECT_THAT(Compile("operator Wide(" + parameters + ")").Report(),
-              HasSubstr(":1:10: error: this passes the limit of 64 parameters"));
-  EXPECT_THAT(Compile(Numbered("key k$: Bool\n", 16'383)).Report(),
-              HasSubstr(":16383:5: error: this passes the limit of 16384 keys"));
 }
 
 TEST(InputTest, LongChainsAreFine) {

@@ -71,6 +71,8 @@ class MethodCoder {
     const Operand costs = generator_.program.cost_registers;
     if (source_.cost_budget != 0) code_.Emit({.opcode = Opcode::kWeigh, .a = costs, .b = source_.cost_budget});
     for (const model::Step& step : source_.steps) {
+      // Actions are written out in place, so one method can make any amount of code.
+      if (!generator_.Fits(code_.here(), kMaxCodeWords, step.span, "words of code")) return;
       if (step.kind == model::StepKind::kAction) GenerateAction(step, site);
       if (step.kind == model::StepKind::kTask) GenerateCall(step, site);
       if (step.kind == model::StepKind::kPause) code_.Emit({.opcode = Opcode::kPause});
