@@ -16,7 +16,7 @@ Word Fingerprint(std::span<const KeyInfo> keys) {
   Word hash = 0;
   const auto add = [&](Word word) { hash = Mix(hash + word + 1); };
   for (const KeyInfo& key : keys) {
-    add(Tag(key.name).crc());
+    add(key.crc.crc());
     add(static_cast<Word>(key.type.value) << 2 | Word{key.shared} << 1 | Word{NeedsFullChecks(key)});
     for (const Type index : key.indexes) add(static_cast<Word>(index.value));
   }
@@ -44,9 +44,10 @@ Schema::Schema(std::vector<EnumDeclaration> enums, std::vector<KeyDeclaration> k
     KeyInfo& key = keys_[id];
     static_cast<KeyDeclaration&>(key) = std::move(keys[id]);
     key.id = id;
+    key.crc = Tag(key.name);
     key.initial_cell = Pack(key.initial, key.type, &strings_);
     by_name_.emplace(key.name, id);
-    by_crc_.emplace(Tag(key.name).crc(), id);
+    by_crc_.emplace(key.crc.crc(), id);
     has_shared_keys_ |= key.shared;
   }
   change_words_ = std::max<std::uint32_t>(1, (keys_.size() + 63) / 64);
@@ -88,7 +89,8 @@ const KeyInfo* Schema::Find(KeyName name) const {
     const auto found = map.find(wanted);
     return found == map.end() ? nullptr : &keys_[found->second];
   };
-  return name.by_crc() ? find(by_crc_, name.crc().crc()) : find(by_name_, name.text());
+  return name.by_crc() ? find(by_crc_, name.crc().crc())
+                       : find(by_name_, absl::string_view(name.text().data(), name.text().size()));
 }
 
 absl::StatusOr<KeyHandle> Schema::Resolve(KeyName name, ValueType type, std::span<const ValueType> indexes) const {
@@ -112,7 +114,7 @@ KeyHandle Schema::HandleOf(const KeyInfo& key) const {
                    .change_bit = key.change_bit(),
                    .slot = key.slot,
                    .id = key.id,
-                   .name = Tag(key.name)};
+                   .name = key.crc};
 }
 
 std::string_view Schema::NameOf(Type type) const {
@@ -142,17 +144,21 @@ absl::Status Schema::Check(const Value& value, Type type) const {
   return absl::OkStatus();
 }
 
+bool Schema::TryPack(std::span<const Value> indexes, const KeyInfo& key, Word* row) const {
+  if (indexes.size() != key.indexes.size()) return false;
+  for (std::size_t i = 0; i < indexes.size(); ++i) {
+    Cell cell;
+    if (!TryPack(indexes[i], key.indexes[i], cell)) return false;
+    row[i] = cell[0];
+  }
+  return true;
+}
+
 Cell Schema::Pack(const Value& value, Type type, StringPool* strings) const {
-  if (type.is_enum()) return {MemberNumber(type.enumeration, *boost::variant2::get_if<Tag>(&value)), 0};
-  return boost::variant2::visit(
-      [&]<class T>(const T& held) -> Cell {
-        if constexpr (std::is_same_v<T, std::string>) {
-          return {strings->Intern(held), 0};
-        } else {
-          return ToCell(held);
-        }
-      },
-      value);
+  Cell cell;
+  TryPack(value, type, cell);
+  if (type.value == ValueType::kString) cell[0] = strings->Intern(TextOf(cell[0]));
+  return cell;
 }
 
 Value Schema::Unpack(const Word* words, Type type) const {

@@ -107,19 +107,32 @@ Cell Storage::Exchange(const Entry& entry) {
 std::vector<Word> Storage::SortedEntries(const KeyInfo& key) const {
   const std::vector<Word> entries = tables()[key.slot].Entries();
   const std::size_t stride = key.indexes.size() + WidthOf(key.type.value);
-  std::vector<const Word*> rows;
+  // Each row's place, after its first index, which nearly always settles the order.
+  std::vector<std::pair<Word, const Word*>> rows;
+  rows.reserve(entries.size() / stride);
+  const Word sign = key.indexes[0].value == ValueType::kInt ? Word{1} << 63 : 0;
   for (std::size_t at = 0; at < entries.size(); at += stride) {
-    if (!SameValue(key.type.value, &entries[at + key.indexes.size()], key.initial_cell.data()) ||
-        key.type.value != ValueType::kString) {
-      rows.push_back(&entries[at]);
+    if (key.type.value != ValueType::kString ||
+        !SameValue(key.type.value, &entries[at + key.indexes.size()], key.initial_cell.data())) {
+      rows.emplace_back(entries[at] ^ sign, &entries[at]);
     }
   }
-  std::sort(rows.begin(), rows.end(),
-            [&](const Word* left, const Word* right) { return RowLess(key.indexes, left, right); });
-  std::vector<Word> sorted;
-  sorted.reserve(entries.size());
-  for (const Word* row : rows) sorted.insert(sorted.end(), row, row + stride);
+  const auto less = [&](const auto& left, const auto& right) {
+    return left.first != right.first ? left.first < right.first : RowLess(key.indexes, left.second, right.second);
+  };
+  if (!std::ranges::is_sorted(rows, less)) std::ranges::sort(rows, less);
+  std::vector<Word> sorted(rows.size() * stride);
+  for (std::size_t at = 0; const auto& row : rows) {
+    for (std::size_t i = 0; i < stride; ++i) sorted[at++] = row.second[i];
+  }
   return sorted;
+}
+
+std::size_t Storage::Clear(const KeyInfo& key) {
+  const std::size_t count = tables()[key.slot].size();
+  tables()[key.slot].Clear();
+  for (const std::uint32_t ordering : key.orderings) orderings()[ordering].Clear();
+  return count;
 }
 
 void Storage::Reset() {

@@ -1,6 +1,5 @@
 #include "htn/worldstate/world_state.h"
 
-#include <absl/container/inlined_vector.h>
 #include <absl/strings/str_cat.h>
 
 namespace htn {
@@ -8,10 +7,14 @@ namespace {
 
 using PackedRow = std::array<Word, kMaxIndexes>;
 
-absl::InlinedVector<Value, 4> ValuesOf(std::initializer_list<ValueArg> arguments) {
-  absl::InlinedVector<Value, 4> values;
-  for (const ValueArg& argument : arguments) values.push_back(argument.value());
-  return values;
+bool TryPack(const Schema& schema, std::initializer_list<ValueArg> indexes, const KeyInfo& key, Word* row) {
+  if (indexes.size() != key.indexes.size()) return false;
+  for (std::size_t i = 0; i < indexes.size(); ++i) {
+    Cell cell;
+    if (!schema.TryPack(indexes.begin()[i].value(), key.indexes[i], cell)) return false;
+    row[i] = cell[0];
+  }
+  return true;
 }
 
 absl::Status CheckIndexes(const Schema& schema, const KeyInfo& key, std::span<const Value> indexes) {
@@ -28,8 +31,13 @@ absl::Status CheckIndexes(const Schema& schema, const KeyInfo& key, std::span<co
   return absl::OkStatus();
 }
 
-void PackIndexes(const Schema& schema, const KeyInfo& key, std::span<const Value> indexes, PackedRow& row) {
-  for (std::size_t i = 0; i < indexes.size(); ++i) row[i] = schema.Pack(indexes[i], key.indexes[i], nullptr)[0];
+Value ValueAt(const Storage& storage, const KeyInfo& key, const PackedRow& row) {
+  return storage.schema().Unpack(storage.HolderOf(key).Read(key, row.data()).data(), key.type);
+}
+
+// Two Floats, or two texts, may be equal and still differ.
+bool EqualsByBits(ValueType type) {
+  return type != ValueType::kFloat && type != ValueType::kVector3 && type != ValueType::kString;
 }
 
 absl::Status Undeclared(KeyName key) { return absl::NotFoundError("no key " + key.ToString() + " is declared"); }
@@ -47,10 +55,12 @@ WorldState& WorldState::operator=(WorldState other) {
     revision_ = other.revision_;
     return *this;
   }
+  const bool same_schema = &schema() == &other.schema();
   for (const KeyInfo& key : other.schema().keys()) {
     if (key.name == "now" || key.name == "roll") continue;
     if (!key.indexed()) {
-      Set(key.name, *other.Get(key.name));
+      same_schema ? Accept(Write({&key, nullptr, other.storage_.Read(key, nullptr)}))
+                  : Set(key.name, *other.Get(key.name));
     } else if (Clear(key.name)) {
       for (const Row& row : other.Rows(key.name)) Accept(TrySet(key.name, row.indexes, row.value));
     }
@@ -58,14 +68,21 @@ WorldState& WorldState::operator=(WorldState other) {
   return *this;
 }
 
-bool WorldState::Accept(const absl::Status& status) {
-  if (!status.ok() && hooks_ != nullptr) hooks_->warn(*this, absl::StrCat("write refused: ", status.message()));
-  return status.ok();
+bool WorldState::Refuse(const absl::Status& status) {
+  if (hooks_ != nullptr) hooks_->warn(*this, absl::StrCat("write refused: ", status.message()));
+  return false;
 }
 
 bool WorldState::Set(KeyName key, std::initializer_list<ValueArg> indexes, const ValueArg& value) {
-  const auto values = ValuesOf(indexes);
-  return Accept(TrySet(key, {values.data(), values.size()}, value.value()));
+  PackedRow row;
+  Entry entry{schema().Find(key), row.data(), {}};
+  if (entry.key != nullptr && TryPack(schema(), indexes, *entry.key, row.data()) &&
+      schema().TryPack(value.value(), entry.key->type, entry.value)) [[likely]] {
+    return Accept(Write(entry));
+  }
+  std::vector<Value> values;
+  for (const ValueArg& index : indexes) values.push_back(index.value());
+  return Accept(TrySet(key, values, value.value()));
 }
 
 absl::Status WorldState::TrySet(KeyName key, std::span<const Value> indexes, const Value& value) {
@@ -82,33 +99,47 @@ absl::Status WorldState::Check(const KeyInfo& key, std::span<const Value> indexe
 }
 
 absl::Status WorldState::TrySet(const KeyInfo& key, std::span<const Value> indexes, const Value& value) {
-  if (absl::Status status = Check(key, indexes, value); !status.ok()) return status;
   PackedRow row;
-  PackIndexes(schema(), key, indexes, row);
-  const auto* text = boost::variant2::get_if<std::string>(&value);
-  if (text == nullptr) return Write({&key, row.data(), schema().Pack(value, key.type, nullptr)});
-  absl::Status status = Write({&key, row.data(), {WordOf(text), 0}});
-  TidyStrings();
-  return status;
+  Entry entry{&key, row.data(), {}};
+  const bool fits = schema().TryPack(indexes, key, row.data()) && schema().TryPack(value, key.type, entry.value);
+  return fits ? Write(entry) : Check(key, indexes, value);
 }
 
 absl::Status WorldState::Write(const Entry& entry) {
-  if ((watched_ & entry.key->change_bit()) != 0) return hooks_->write_watched(*this, entry);
-  if (Store(entry)) MarkChanged(*entry.key);
-  return absl::OkStatus();
+  const bool is_text = entry.key->type.value == ValueType::kString;
+  absl::Status status;
+  if ((watched_ & entry.key->change_bit()) != 0) {
+    status = hooks_->write_watched(*this, entry);
+  } else if (Store(entry)) {
+    MarkChanged(*entry.key);
+  }
+  if (is_text) TidyStrings();
+  return status;
 }
 
-bool WorldState::Store(Entry entry) {
+bool WorldState::Store(const Entry& entry) {
   const ValueType type = entry.key->type.value;
-  if (type == ValueType::kString) entry.value[0] = storage_.MakeStrings().Intern(TextOf(entry.value[0]));
   ++revision_;
-  return !SameValue(type, storage_.Exchange(entry).data(), entry.value.data());
+  if (type != ValueType::kString) return !SameValue(type, storage_.Exchange(entry).data(), entry.value.data());
+  const std::string_view text = TextOf(entry.value[0]);
+  if (text == TextOf(storage_.Read(*entry.key, entry.indexes)[0])) return false;
+  // The default's own text, so that the entry leaves its table.
+  const bool is_default = text == TextOf(entry.key->initial_cell[0]);
+  storage_.Exchange(
+      {entry.key, entry.indexes, is_default ? entry.key->initial_cell : Cell{storage_.MakeStrings().Intern(text), 0}});
+  return true;
 }
 
 bool WorldState::Clear(KeyName key) {
   const KeyInfo* info = schema().Find(key);
   if (info == nullptr) return Accept(Undeclared(key));
   if (!info->indexed()) return Accept(TrySet(*info, {}, info->initial));
+  if ((watched_ & info->change_bit()) == 0 && EqualsByBits(info->type.value)) {
+    const std::size_t count = storage_.Clear(*info);
+    if (count != 0) MarkChanged(*info);
+    revision_ += count + 1;
+    return true;
+  }
   // From the back, which an ordering drops without moving anything.
   const std::vector<Word> entries = storage_.HolderOf(*info).SortedEntries(*info);
   const std::size_t stride = info->indexes.size() + WidthOf(info->type.value);
@@ -120,16 +151,17 @@ bool WorldState::Clear(KeyName key) {
 }
 
 std::optional<Value> WorldState::Get(KeyName key, std::initializer_list<ValueArg> indexes) const {
-  const auto values = ValuesOf(indexes);
-  return Get(key, std::span<const Value>(values.data(), values.size()));
+  PackedRow row;
+  const KeyInfo* info = schema().Find(key);
+  if (info == nullptr || !TryPack(schema(), indexes, *info, row.data())) return std::nullopt;
+  return ValueAt(storage_, *info, row);
 }
 
 std::optional<Value> WorldState::Get(KeyName key, std::span<const Value> indexes) const {
-  const KeyInfo* info = schema().Find(key);
-  if (info == nullptr || !CheckIndexes(schema(), *info, indexes).ok()) return std::nullopt;
   PackedRow row;
-  PackIndexes(schema(), *info, indexes, row);
-  return schema().Unpack(storage_.HolderOf(*info).Read(*info, row.data()).data(), info->type);
+  const KeyInfo* info = schema().Find(key);
+  if (info == nullptr || !schema().TryPack(indexes, *info, row.data())) return std::nullopt;
+  return ValueAt(storage_, *info, row);
 }
 
 std::vector<Row> WorldState::Rows(KeyName key) const {

@@ -12,13 +12,14 @@ enum class Access : std::uint8_t { kRead, kWrite };
 struct Target {
   WorldState* state = nullptr;
   const KeyInfo* key = nullptr;
-  std::vector<Value> indexes;
+  std::array<Word, kMaxIndexes> indexes;
 };
 
 void Remember(KeyEntry& entry, const Schema& schema, const KeyInfo& key) {
   if (entry.fingerprint == schema.fingerprint()) return;
   entry.fingerprint = schema.fingerprint();
-  entry.handle = key.indexed() ? KeyHandle{.name = entry.handle.name} : schema.HandleOf(key);
+  entry.handle = schema.HandleOf(key);
+  if (key.indexed()) entry.handle.fingerprint = 0;
   entry.type = key.type.value;
 }
 
@@ -28,7 +29,7 @@ htn_status Locate(htn_context* context, Access access, htn_state state, htn_key 
   if (PlaceOf(Kind::kKey, key) >= context->keys.size()) return context->RefuseHandle(key, Kind::kKey);
   KeyEntry& entry = context->keys[PlaceOf(Kind::kKey, key)];
   const Schema& schema = target.state->schema();
-  target.key = schema.Find(entry.handle.name);
+  target.key = schema.KeyOf(entry.handle);
   if (target.key == nullptr)
     return context->Fail(HTN_ERROR_NAME, absl::StrCat("the state's domain declares no key '", entry.name, "'"));
   Remember(entry, schema, *target.key);
@@ -39,6 +40,23 @@ htn_status Locate(htn_context* context, Access access, htn_state state, htn_key 
   return HTN_OK;
 }
 
+// For anything but a String.
+bool TryPack(const Schema& schema, const htn_value& value, Type type, Cell& cell) {
+  return IsType(value.type) && WithType(value.type, [&]<class T>() {
+           if constexpr (std::is_same_v<T, std::string>) {
+             return false;
+           } else {
+             return schema.TryPack(Load<T>(&value.as), type, cell);
+           }
+         });
+}
+
+[[gnu::noinline]] htn_status RefuseIndexes(htn_context* context, const Target& target, const htn_value* indexes) {
+  std::vector<Value> values;
+  if (!context->ToValues("index", indexes, target.key->indexes.size(), values)) return Failure(context);
+  return context->Fail(HTN_ERROR_TYPE, target.state->Check(*target.key, values, target.key->initial));
+}
+
 htn_status LocateEntry(htn_context* context, Access access, htn_state state, htn_key key, const htn_value* indexes,
                        std::size_t index_count, Target& target) {
   if (Locate(context, access, state, key, target) != HTN_OK) return Failure(context);
@@ -46,19 +64,30 @@ htn_status LocateEntry(htn_context* context, Access access, htn_state state, htn
     return context->Fail(HTN_ERROR_TYPE, absl::StrCat("the index count of key '", target.key->name, "' is ",
                                                       target.key->indexes.size(), ", not ", index_count));
   }
-  target.indexes.clear();
-  return context->ToValues("index", indexes, index_count, target.indexes) ? HTN_OK : Failure(context);
+  for (std::size_t i = 0; i < index_count; ++i) {
+    Cell cell;
+    if (!TryPack(target.state->schema(), indexes[i], target.key->indexes[i], cell))
+      return RefuseIndexes(context, target, indexes);
+    target.indexes[i] = cell[0];
+  }
+  return HTN_OK;
+}
+
+htn_status Commit(htn_context* context, const Target& target, Cell value) {
+  const absl::Status status = target.state->Write({target.key, target.indexes.data(), value});
+  return status.ok() ? HTN_OK : context->Fail(HTN_ERROR_ARGUMENT, status);
 }
 
 // With `commit` false, it only checks.
 htn_status Write(htn_context* context, const Target& target, const htn_value& value, bool commit) {
+  const Schema& schema = target.state->schema();
+  Cell cell;
+  if (TryPack(schema, value, target.key->type, cell)) return commit ? Commit(context, target, cell) : HTN_OK;
   const absl::StatusOr<Value> converted = ToValue(value);
   if (!converted.ok()) return context->Fail(HTN_ERROR_TYPE, converted.status());
-  if (const absl::Status status = target.state->Check(*target.key, target.indexes, *converted); !status.ok())
-    return context->Fail(HTN_ERROR_TYPE, status);
-  if (!commit) return HTN_OK;
-  const absl::Status status = target.state->TrySet(*target.key, target.indexes, *converted);
-  return status.ok() ? HTN_OK : context->Fail(HTN_ERROR_ARGUMENT, status);
+  if (schema.TryPack(*converted, target.key->type, cell)) return commit ? Commit(context, target, cell) : HTN_OK;
+  return context->Fail(HTN_ERROR_TYPE, absl::StrCat("key '", target.key->name,
+                                                    "': ", schema.Check(*converted, target.key->type).message()));
 }
 
 // Adds the value to `handout`.
@@ -69,9 +98,8 @@ htn_status Read(htn_context* context, const Target& target, std::optional<ValueT
                          absl::StrCat("key '", key.name, "' holds ", std::string(TypeName(key.type.value)), ", not ",
                                       std::string(TypeName(*wanted))));
   }
-  const std::optional<Value> value = target.state->Get(key.name, target.indexes);
-  if (!value) return context->Fail(HTN_ERROR_TYPE, target.state->Check(key, target.indexes, key.initial));
-  handout.Add(*value);
+  const Cell cell = target.state->storage().HolderOf(key).Read(key, target.indexes.data());
+  handout.Add(target.state->schema().Unpack(cell.data(), key.type));
   return HTN_OK;
 }
 

@@ -32,12 +32,11 @@ htn_status htn_search(htn_context* context, htn_state state, const char* task, c
       !context->ToValues("argument", arguments, argument_count, goal.arguments)) {
     return Failure(context);
   }
-  const engine::AgentRecord* agent = context->PeekAgent(state);
+  engine::AgentRecord* agent = context->PeekAgent(state);
   FreeState* created = context->states.Find(state);
   if (agent == nullptr && created == nullptr)
     return context->Fail(HTN_ERROR_HANDLE, "shared keys are not a whole state to plan from");
-  std::optional<WorldState> copy;
-  WorldState& searched = agent != nullptr ? copy.emplace(*agent) : created->state;
+  WorldState& searched = agent != nullptr ? *agent : created->state;
   const Domain& domain = agent != nullptr ? agent->domain() : *created->domain;
   const PlanResult& result = SearchIn(context, domain, searched, goal);
   if (result.status == PlanStatus::kFault || result.status == PlanStatus::kLimit)

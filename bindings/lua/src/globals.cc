@@ -97,16 +97,13 @@ bool NeedIndexes(Host& host, lua_State* state, const Schema& schema, const KeyIn
 // Leaves the cause of a refusal in `host.refusal`.
 bool Commit(Host& host, WorldState& world, const KeyInfo& key, const Word* indexes, const Plain& plain) {
   const Value value = plain.ToValue();
-  const auto* text = boost::variant2::get_if<std::string>(&value);
-  absl::Status status = world.schema().Check(value, key.type);
-  if (status.ok())
-    status = world.Write(
-        {&key, indexes, text != nullptr ? Cell{WordOf(text), 0} : world.schema().Pack(value, key.type, nullptr)});
+  Entry entry{&key, indexes, {}};
+  const absl::Status status =
+      world.schema().TryPack(value, key.type, entry.value) ? world.Write(entry) : world.schema().Check(value, key.type);
   if (!status.ok()) {
     host.refusal = absl::StrCat("write refused: key '", key.name, "': ", status.message());
     return false;
   }
-  if (text != nullptr) world.TidyStrings();
   if (key.type == Type{ValueType::kTag} && !plain.text.empty()) host.written_tags.Add(plain.text);
   return true;
 }

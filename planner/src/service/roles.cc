@@ -12,7 +12,7 @@ namespace {
 
 absl::Status CheckSharedKeysAgree(const Schema& schema, const RoleData& other) {
   for (const KeyInfo& key : schema.keys()) {
-    const KeyInfo* theirs = key.shared ? other.runtime->domain->schema()->Find(Tag(key.name)) : nullptr;
+    const KeyInfo* theirs = key.shared ? other.runtime->domain->schema()->Find(key.crc) : nullptr;
     if (theirs == nullptr || !theirs->shared) continue;
     if (theirs->name != key.name || theirs->type.value != key.type.value ||
         !std::ranges::equal(theirs->indexes, key.indexes, {}, &Type::value, &Type::value) ||

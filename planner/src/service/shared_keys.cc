@@ -122,8 +122,12 @@ void ServiceCore::WriteShared(AgentRecord& agent, const Entry& entry, model::Ass
 }
 
 void ServiceCore::WriteShared(SharedKeys& view, const Entry& entry, model::Assignment assignment) {
+  if (!frozen && assignment == model::Assignment::kSet && roles.size() == 1) {
+    if (view.Change(entry)) views_with_news.push_back(&view);
+    return;
+  }
   const Schema& schema = view.schema();
-  SharedWrite write{view.number, Tag(entry.key->name), assignment, {}};
+  SharedWrite write{view.number, entry.key->crc, assignment, {}};
   for (std::size_t i = 0; i < entry.key->indexes.size(); ++i)
     write.values.push_back(schema.Unpack(entry.indexes + i, entry.key->indexes[i]));
   write.values.push_back(schema.Unpack(entry.value.data(), entry.key->type));
@@ -153,14 +157,13 @@ void ServiceCore::Apply(SharedWrite& write) {
     const Schema& schema = view.schema();
     const KeyInfo* key = schema.Find(write.key);
     if (key == nullptr || !key->shared) continue;
-    if (const absl::Status status = view.Check(*key, indexes, *value); !status.ok()) {
-      refuse(std::string(status.message()));
-      continue;
-    }
-    std::array<Word, kMaxIndexes> row{};
-    for (std::size_t i = 0; i < indexes.size(); ++i) row[i] = schema.Pack(indexes[i], key->indexes[i], nullptr)[0];
-    if (view.Change({key, row.data(), schema.Pack(*value, key->type, &view.storage().MakeStrings())}))
+    std::array<Word, kMaxIndexes> row;
+    Entry entry{key, row.data(), {}};
+    if (!schema.TryPack(indexes, *key, row.data()) || !schema.TryPack(*value, key->type, entry.value)) {
+      refuse(std::string(view.Check(*key, indexes, *value).message()));
+    } else if (view.Change(entry)) {
       views_with_news.push_back(&view);
+    }
   }
 }
 

@@ -21,18 +21,17 @@ std::string ChecksumOf(std::string_view bytes) {
 
 }  // namespace
 
-void Encoder::PutNumber(std::uint64_t number) {
-  for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>(number | 0x80);
-  bytes_ += static_cast<char>(number);
-}
-
+// Every agent lists its keys in the same order.
 void Encoder::Put(Name name) {
-  auto found = numbers_.find(absl::string_view(name.data(), name.size()));
-  if (found == numbers_.end()) {
-    found = numbers_.emplace(name, names_.size()).first;
-    names_.emplace_back(found->first);
+  if (next_name_ >= names_.size() || names_[next_name_] != name) {
+    auto found = numbers_.find(absl::string_view(name.data(), name.size()));
+    if (found == numbers_.end()) {
+      found = numbers_.emplace(name, names_.size()).first;
+      names_.emplace_back(found->first);
+    }
+    next_name_ = found->second;
   }
-  PutNumber(found->second);
+  PutNumber(next_name_++);
 }
 
 void Encoder::Put(const std::string& text) {
@@ -80,13 +79,12 @@ Decoder::Decoder(std::string_view bytes, Signature signature, std::string_view w
   for (std::uint64_t left = GetNumber(); left != 0 && status_.ok(); --left) names_.push_back(GetBytes());
 }
 
-void Decoder::Expect(bool condition) {
-  if (condition) return;
+void Decoder::Fail() {
   if (status_.ok()) status_ = absl::DataLossError("this " + std::string(what_) + " is cut off or corrupt");
   rest_ = {};
 }
 
-std::uint64_t Decoder::GetNumber() {
+std::uint64_t Decoder::GetLongNumber() {
   std::uint64_t number = 0;
   for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
     const auto byte = static_cast<std::uint8_t>(rest_.front());
@@ -94,7 +92,7 @@ std::uint64_t Decoder::GetNumber() {
     number |= std::uint64_t{byte & 0x7fU} << shift;
     if (byte < 0x80) return number;
   }
-  Expect(false);
+  Fail();
   return 0;
 }
 

@@ -31,7 +31,10 @@ class Encoder {
   std::string Finish(Signature signature) &&;
 
  private:
-  void PutNumber(std::uint64_t number);
+  void PutNumber(std::uint64_t number) {
+    for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>(number | 0x80);
+    bytes_ += static_cast<char>(number);
+  }
   void Put(Name name);
   void Put(const std::string& text);
   void Put(const Value& value);
@@ -57,6 +60,7 @@ class Encoder {
   std::string bytes_;
   absl::node_hash_map<std::string, std::uint32_t> numbers_;
   Names names_;
+  std::uint32_t next_name_ = 0;  // The one after the last that was put.
 };
 
 /// After the first thing that it cannot read, everything reads as zero and `status` says why.
@@ -72,14 +76,24 @@ class Decoder {
   }
 
   /// Says so if the records were not what they should be.
-  void Expect(bool condition);
+  void Expect(bool condition) {
+    if (!condition) [[unlikely]]
+      Fail();
+  }
   bool at_end() const { return rest_.empty(); }
   const absl::Status& status() const { return status_; }
 
  private:
   static constexpr std::uint32_t kMostNesting = 2048;
 
-  std::uint64_t GetNumber();
+  void Fail();
+  std::uint64_t GetNumber() {
+    if (rest_.empty() || static_cast<std::uint8_t>(rest_.front()) >= 0x80) return GetLongNumber();
+    const char number = rest_.front();
+    rest_.remove_prefix(1);
+    return number;
+  }
+  std::uint64_t GetLongNumber();
   std::string_view GetBytes();
   void Get(Name& name);
   void Get(std::string& text) { text = GetBytes(); }
@@ -96,12 +110,14 @@ class Decoder {
     }
   }
 
-  // It grows as it reads, so a false length costs no memory.
+  // It grows as it reads, so a false length costs no memory. Items that it has are read over, which keeps theirs.
   template <ImageList List>
   void Get(List& items) {
-    items.erase(items.begin(), items.end());
     Expect(++nesting_ <= kMostNesting);
-    for (std::uint64_t left = GetNumber(); left != 0 && status_.ok(); --left) Get(items.emplace_back());
+    std::size_t count = 0;
+    for (const std::uint64_t length = GetNumber(); count < length && status_.ok(); ++count)
+      Get(count < items.size() ? items[count] : items.emplace_back());
+    if (count < items.size()) items.erase(items.begin() + count, items.end());
     --nesting_;
   }
 

@@ -13,17 +13,16 @@ bool RestoreKey(const KeyImage& image, const KeyInfo& key, Storage& storage) {
   const std::size_t stride = key.indexes.size() + 1;
   if (image.arity != key.indexes.size() || image.values.size() % stride != 0) return false;
   bool whole = true;
-  for (std::size_t at = 0; at < image.values.size(); at += stride) {
-    std::array<Word, kMaxIndexes> row{};
-    const Value& value = image.values[at + image.arity];
-    bool fits = schema.Check(value, key.type).ok();
-    for (std::size_t i = 0; fits && i < image.arity; ++i) {
-      fits = schema.Check(image.values[at + i], key.indexes[i]).ok();
-      if (fits) row[i] = schema.Pack(image.values[at + i], key.indexes[i], nullptr)[0];
+  std::array<Word, kMaxIndexes> row;
+  Entry entry{&key, row.data(), {}};
+  for (const Value* values = image.values.begin(); values != image.values.end(); values += stride) {
+    if ((key.indexed() && !schema.TryPack({values, image.arity}, key, row.data())) ||
+        !schema.TryPack(values[image.arity], key.type, entry.value)) {
+      whole = false;
+      continue;
     }
-    StringPool* strings = key.type.value == ValueType::kString ? &storage.MakeStrings() : nullptr;
-    if (fits) storage.Exchange({&key, row.data(), schema.Pack(value, key.type, strings)});
-    whole &= fits;
+    if (key.type.value == ValueType::kString) entry.value[0] = storage.MakeStrings().Intern(TextOf(entry.value[0]));
+    storage.Exchange(entry);
   }
   return whole;
 }
@@ -46,6 +45,7 @@ StateImage CaptureState(const Storage& storage, Keys which) {
       continue;
     }
     const std::vector<Word> entries = storage.SortedEntries(key);
+    saved.values.reserve(entries.size());
     for (std::size_t at = 0; at < entries.size(); at += WidthOf(key.type.value)) {
       for (const Type index : key.indexes) saved.values.push_back(schema.Unpack(&entries[at++], index));
       saved.values.push_back(schema.Unpack(&entries[at], key.type));

@@ -22,6 +22,7 @@ namespace htn {
 
 struct KeyInfo : KeyDeclaration {
   std::uint32_t id = 0;
+  Tag crc;                 ///< Of its name.
   std::uint32_t slot = 0;  ///< The first word of a plain key; the table of an indexed one.
   Word mask = ~Word{0};    ///< The bits of that word that are this key's: plain Bools share words.
   Cell initial_cell{};
@@ -76,6 +77,18 @@ class Schema : public std::enable_shared_from_this<Schema> {
 
   KeyHandle HandleOf(const KeyInfo& key) const;
 
+  /// Null if the handle is from another schema, and this one lacks its key.
+  const KeyInfo* KeyOf(const KeyHandle& handle) const {
+    return handle.id < keys_.size() && keys_[handle.id].crc == handle.name ? &keys_[handle.id] : Find(handle.name);
+  }
+
+  /// Packs a value, or is false if `Check` would refuse it. A String is not pooled: the cell points at `value`'s text.
+  template <class T>
+  bool TryPack(const T& value, Type type, Cell& cell) const;
+
+  /// The same for the indexes of a key.
+  bool TryPack(std::span<const Value> indexes, const KeyInfo& key, Word* row) const;
+
   /// Packs a value that passes `Check`.
   Cell Pack(const Value& value, Type type, StringPool* strings) const;
   Value Unpack(const Word* words, Type type) const;
@@ -109,7 +122,7 @@ class Schema : public std::enable_shared_from_this<Schema> {
   std::vector<EnumDeclaration> enums_;
   std::vector<std::vector<Tag>> member_tags_;
   std::vector<absl::flat_hash_map<std::uint32_t, std::uint32_t>> member_numbers_;
-  absl::flat_hash_map<std::string_view, std::uint32_t> by_name_;
+  absl::flat_hash_map<absl::string_view, std::uint32_t> by_name_;
   absl::flat_hash_map<std::uint32_t, std::uint32_t> by_crc_;
   std::vector<Word> initial_words_;
   std::vector<std::uint32_t> table_keys_;
@@ -117,5 +130,21 @@ class Schema : public std::enable_shared_from_this<Schema> {
   TagNames tag_names_;
   StringPool strings_;
 };
+
+template <class T>
+[[gnu::always_inline]] inline bool Schema::TryPack(const T& value, Type type, Cell& cell) const {
+  if constexpr (std::is_same_v<T, Value>) {
+    return boost::variant2::visit([&](const auto& held) { return TryPack(held, type, cell); }, value);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    cell = {WordOf(&value), 0};
+    return type.value == ValueType::kString;
+  } else {
+    cell = ToCell(value);
+    if constexpr (std::is_same_v<T, Tag>) {
+      if (type.is_enum()) return (cell[0] = MemberNumber(type.enumeration, value)) != kNoId;
+    }
+    return type.value == kTypeOf<T> && !HoldsNan(value);
+  }
+}
 
 }  // namespace htn

@@ -36,8 +36,8 @@ class Tag {
   // Boost.CRC cannot run at compile time.
   constexpr explicit Tag(std::string_view text) : crc_(~std::uint32_t{0}) {
     for (const char letter : text) {
-      crc_ ^= static_cast<std::uint8_t>(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-      for (int bit = 0; bit < 8; ++bit) crc_ = (crc_ >> 1) ^ ((crc_ & 1) * 0xedb88320U);
+      const int lowered = letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+      crc_ = (crc_ >> 8) ^ kRemainders[static_cast<std::uint8_t>(crc_ ^ lowered)];
     }
     crc_ = ~crc_;
   }
@@ -53,6 +53,15 @@ class Tag {
   friend constexpr auto operator<=>(const Tag&, const Tag&) = default;
 
  private:
+  static constexpr std::array<std::uint32_t, 256> kRemainders = [] {
+    std::array<std::uint32_t, 256> remainders{};
+    for (std::uint32_t byte = 0; byte < remainders.size(); ++byte) {
+      std::uint32_t& crc = remainders[byte] = byte;
+      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xedb88320U);
+    }
+    return remainders;
+  }();
+
   std::uint32_t crc_ = 0;
 };
 

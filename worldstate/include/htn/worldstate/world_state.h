@@ -97,9 +97,9 @@ class WorldState {
   T GetDirect(const KeyHandle& key) const;
 
   /// Stores a checked entry and bumps the revision. Says whether the value changed, and leaves the key's bit alone.
-  bool Store(Entry entry);
+  bool Store(const Entry& entry);
 
-  /// Makes a checked write as the host would.
+  /// Makes a checked write as the host would. A String need not be pooled.
   absl::Status Write(const Entry& entry);
 
   /// Frees texts that nothing refers to any more, when there are enough of them.
@@ -119,7 +119,17 @@ class WorldState {
   const Hooks* hooks_ = nullptr;
 
  private:
-  bool Accept(const absl::Status& status);
+  bool Accept(const absl::Status& status) { return status.ok() || Refuse(status); }
+  bool Refuse(const absl::Status& status);
+
+  // Null unless this state has the key, and the indexes fit it.
+  template <class... Indexes>
+  const KeyInfo* Locate(const KeyHandle& key, std::array<Word, sizeof...(Indexes)>& row,
+                        const Indexes&... indexes) const;
+  template <class T, class... Indexes>
+  bool SetEntry(const KeyHandle& key, const T& value, const Indexes&... indexes);
+  template <class T, class... Indexes>
+  std::optional<T> GetEntry(const KeyHandle& key, const Indexes&... indexes) const;
 };
 
 template <class T>
@@ -145,30 +155,58 @@ T WorldState::GetDirect(const KeyHandle& key) const {
   }
 }
 
+template <class... Indexes>
+const KeyInfo* WorldState::Locate(const KeyHandle& key, std::array<Word, sizeof...(Indexes)>& row,
+                                  const Indexes&... indexes) const {
+  if (IsDirect(key)) {
+    row = {ToCell(indexes)[0]...};
+    return &schema().keys()[key.id];
+  }
+  const KeyInfo* info = schema().KeyOf(key);
+  std::size_t at = 0;
+  [[maybe_unused]] const auto pack = [&](const auto& index) {
+    Cell cell;
+    const bool fits = schema().TryPack(index, info->indexes[at], cell);
+    row[at++] = cell[0];
+    return fits;
+  };
+  return info != nullptr && info->indexes.size() == row.size() && (pack(indexes) && ...) ? info : nullptr;
+}
+
+template <class T, class... Indexes>
+[[gnu::noinline]] bool WorldState::SetEntry(const KeyHandle& key, const T& value, const Indexes&... indexes) {
+  std::array<Word, sizeof...(Indexes)> row;
+  Entry entry{Locate(key, row, indexes...), row.data(), {}};
+  if (entry.key != nullptr && schema().TryPack(value, entry.key->type, entry.value)) [[likely]]
+    return Accept(Write(entry));
+  return Set(key.name, {indexes...}, value);  // For the cause.
+}
+
+template <class T, class... Indexes>
+[[gnu::noinline]] std::optional<T> WorldState::GetEntry(const KeyHandle& key, const Indexes&... indexes) const {
+  std::array<Word, sizeof...(Indexes)> row;
+  const KeyInfo* info = Locate(key, row, indexes...);
+  if (info == nullptr || info->type.value != kTypeOf<T>) return std::nullopt;
+  const Cell cell = storage_.HolderOf(*info).Read(*info, row.data());
+  if constexpr (std::is_same_v<T, Tag>) {
+    if (info->type.is_enum()) return schema().MemberTag(info->type.enumeration, cell[0]);
+  }
+  return FromWords<T>(cell.data());
+}
+
 template <class T>
 bool WorldState::Set(const Key<T>& key, const std::type_identity_t<T>& value) {
   if constexpr (!std::is_same_v<T, std::string>) {
     if (SetDirect(key, value)) [[likely]]
       return true;
   }
-  return Set(key.name, value);
+  return SetEntry(key, value);
 }
 
 template <class T, class... Indexes>
 bool WorldState::Set(const Key<T, Indexes...>& key, const std::type_identity_t<std::tuple<Indexes...>>& indexes,
                      const std::type_identity_t<T>& value) {
-  return std::apply(
-      [&](const Indexes&... index) {
-        if constexpr (!std::is_same_v<T, std::string>) {
-          if (IsDirect(key) && !HoldsNan(value)) [[likely]] {
-            const std::array<Word, sizeof...(Indexes)> row{ToCell(index)[0]...};
-            return Accept(Write({&schema().keys()[key.id], row.data(), ToCell(value)}));
-          }
-        }
-        const std::array<Value, sizeof...(Indexes)> row{Value(index)...};
-        return Accept(TrySet(key.name, row, Value(value)));
-      },
-      indexes);
+  return std::apply([&](const Indexes&... index) { return SetEntry(key, value, index...); }, indexes);
 }
 
 template <class T, class... Indexes>
@@ -176,12 +214,8 @@ std::optional<T> WorldState::Get(const Key<T, Indexes...>& key,
                                  const std::type_identity_t<std::tuple<Indexes...>>& indexes) const {
   return std::apply(
       [&](const Indexes&... index) -> std::optional<T> {
-        if (!IsDirect(key)) [[unlikely]] {
-          const std::array<Value, sizeof...(Indexes)> row{Value(index)...};
-          const std::optional<Value> value = Get(key.name, row);
-          const T* held = value ? boost::variant2::get_if<T>(&*value) : nullptr;
-          return held == nullptr ? std::nullopt : std::optional<T>(*held);
-        }
+        if (!IsDirect(key)) [[unlikely]]
+          return GetEntry<T>(key, index...);
         if constexpr (sizeof...(Indexes) > 0) {
           const std::array<Word, sizeof...(Indexes)> row{ToCell(index)[0]...};
           return FromWords<T>(storage_.tables()[key.slot].Find(row.data()));
