@@ -19,6 +19,28 @@ bool IsLiteral(const model::Expr& expr, int depth = 3) {
           std::ranges::all_of(expr.operands, [&](const model::Expr& part) { return IsLiteral(part, depth - 1); }));
 }
 
+// Also sums and products of literals, and defs that are such: `health < MaxHealth / 4`.
+bool IsFixed(const model::Model& model, const model::Expr& expr, int depth) {
+  using enum model::Op;
+  if (IsLiteral(expr) || depth == 0) return IsLiteral(expr);
+  if (expr.op == kDefinition)
+    return expr.operands.empty() && IsFixed(model, model.definitions[expr.target].body, depth - 1);
+  const bool calculates = expr.op == kAdd || expr.op == kSubtract || expr.op == kMultiply || expr.op == kDivide ||
+                          expr.op == kNegate || expr.op == kToFloat;
+  return calculates &&
+         std::ranges::all_of(expr.operands, [&](const model::Expr& part) { return IsFixed(model, part, depth - 1); });
+}
+
+std::optional<Cell> Folded(Generator& generator, const model::Expr& expr) {
+  const std::optional<Value> value = check::Fold(generator.model, expr).value;
+  return value ? std::optional(generator.schema.Pack(*value, expr.type, &generator.program.strings)) : std::nullopt;
+}
+
+// A trace tells of each def that is read.
+std::optional<Cell> AsFixed(Generator& generator, const model::Expr& expr) {
+  return IsFixed(generator.model, expr, generator.traced() ? 0 : 6) ? Folded(generator, expr) : std::nullopt;
+}
+
 // The agent's own plain key of one word that `expr` reads.
 const KeyInfo* PlainKeyOf(const Generator& generator, model::Op op, std::uint32_t id) {
   if (op != model::Op::kKey) return nullptr;
@@ -63,9 +85,7 @@ std::optional<Test> CompareKey(const KeyInfo& key, model::Op op, bool swapped, W
 }  // namespace
 
 std::optional<Cell> AsConstant(Generator& generator, const model::Expr& expr) {
-  if (!IsLiteral(expr)) return std::nullopt;
-  const std::optional<Value> value = check::Fold(generator.model, expr).value;
-  return value ? std::optional(generator.schema.Pack(*value, expr.type, &generator.program.strings)) : std::nullopt;
+  return IsLiteral(expr) ? Folded(generator, expr) : std::nullopt;
 }
 
 std::optional<Test> AsTest(Generator& generator, const model::Expr& expr, bool wanted) {
@@ -77,13 +97,13 @@ std::optional<Test> AsTest(Generator& generator, const model::Expr& expr, bool w
   if (expr.op >= kEqual && expr.op <= kGreaterEqual) {
     for (const bool swapped : {false, true}) {
       const KeyInfo* key = key_of(expr.operands[swapped ? 1 : 0]);
-      const auto constant = key == nullptr ? std::nullopt : AsConstant(generator, expr.operands[swapped ? 0 : 1]);
+      const auto constant = key == nullptr ? std::nullopt : AsFixed(generator, expr.operands[swapped ? 0 : 1]);
       if (constant) return CompareKey(*key, expr.op, swapped, (*constant)[0], wanted);
     }
   }
   if (expr.op == kInRange && expr.operands[0].type.value == ValueType::kInt && key_of(expr.operands[0]) != nullptr) {
-    const std::optional<Cell> low = AsConstant(generator, expr.operands[1]);
-    const std::optional<Cell> high = AsConstant(generator, expr.operands[2]);
+    const std::optional<Cell> low = AsFixed(generator, expr.operands[1]);
+    const std::optional<Cell> high = AsFixed(generator, expr.operands[2]);
     if (low && high && FromWords<std::int64_t>(low->data()) <= FromWords<std::int64_t>(high->data())) {
       return Within(*key_of(expr.operands[0]), (*low)[0], (*high)[0], wanted);
     }
@@ -104,7 +124,7 @@ void AddTest(std::vector<Test>& tests, const Test& test) {
 
 std::optional<program::Change> AsChange(Generator& generator, const model::Write& write) {
   const KeyInfo* key = PlainKeyOf(generator, model::Op::kKey, write.key);
-  const std::optional<Cell> constant = key == nullptr ? std::nullopt : AsConstant(generator, write.value);
+  const std::optional<Cell> constant = key == nullptr ? std::nullopt : AsFixed(generator, write.value);
   if (!constant) return std::nullopt;
   const ValueType type = key->type.value;
   const Word offset = key->slot * sizeof(Word);
