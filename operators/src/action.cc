@@ -15,17 +15,17 @@ void Bodies::StartDeadline(const program::ActionCode& action, Word* frame) {
 }
 
 // Its report, or else its `until`.
-Outcome Bodies::SettleAction(const program::ActionCode& action, NodeAt at) {
+Outcome Bodies::SettleAction(const program::ActionCode& action, const NodeAt& at) {
   const NodeAt body = at.Child(program_.nodes[at.id]);
   if (HasReports() && Settled(body) != Outcome::kRunning) return Tick(body, /*fresh=*/false);
-  if (action.until == program::kNoCode || SkipsGuards() || !Evaluate(action.until, at.frame)) return Outcome::kRunning;
+  if (action.until == program::kNoCode || SkipsGuards() || !Holds(action.until, at.frame)) return Outcome::kRunning;
   Abort(body);
   return Outcome::kSuccess;
 }
 
-Outcome Bodies::TickActionBody(const program::ActionCode& action, NodeAt at, bool fresh) {
+Outcome Bodies::TickActionBody(const program::ActionCode& action, const NodeAt& at, bool fresh) {
   const NodeAt body = at.Child(program_.nodes[at.id]);
-  if (action.until != program::kNoCode && (fresh || !SkipsGuards()) && Evaluate(action.until, at.frame)) {
+  if (action.until != program::kNoCode && (fresh || !SkipsGuards()) && Holds(action.until, at.frame)) {
     if (!fresh) Abort(body);
     return Outcome::kSuccess;
   }
@@ -64,7 +64,7 @@ bool Bodies::NoteFailure(std::uint32_t action, Word* frame) {
   return true;
 }
 
-Outcome Bodies::TickAction(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickAction(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   const program::ActionCode& action = program_.actions[node.target];
   Outcome outcome = Outcome::kRunning;
   if (fresh) {

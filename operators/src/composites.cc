@@ -6,15 +6,15 @@
 
 namespace htn::engine {
 
-bool Bodies::PeekPasses(NodeAt at) {
+[[gnu::always_inline]] inline bool Bodies::PeekPasses(const NodeAt& at) {
   const program::NodeCode& node = program_.nodes[at.id];
   if (node.peek == program::kNoCode) return !halted();
-  const bool passes = Evaluate(node.peek, at.frame);
+  const bool passes = Holds(node.peek, at.frame);
   if (!passes) actor_.SetStatus(at.id, static_cast<unsigned>(Outcome::kFailure) + 1);
   return passes;
 }
 
-Outcome Bodies::TickSequence(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickSequence(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   Word& running = at.frame[node.slot];
   if (fresh) running = 0;
   for (Word i = SkipsGuards() ? running : 0; i < running; ++i) {
@@ -28,7 +28,7 @@ Outcome Bodies::TickSequence(const program::NodeCode& node, NodeAt at, bool fres
   return Outcome::kSuccess;
 }
 
-Outcome Bodies::TickSelector(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickSelector(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   Word& running = at.frame[node.slot];
   Word* left_out = &running + 1;
   if (fresh) std::fill_n(left_out, (node.child_count + 63) / 64, 0);
@@ -49,7 +49,7 @@ Outcome Bodies::TickSelector(const program::NodeCode& node, NodeAt at, bool fres
   return Outcome::kFailure;
 }
 
-Outcome Bodies::TickParallel(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickParallel(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   const bool any = node.op == program::NodeOp::kParallelAny;
   Word* running = at.frame + node.slot;
   if (fresh) std::fill_n(running, (node.child_count + 63) / 64, 0);
@@ -69,11 +69,16 @@ Outcome Bodies::TickParallel(const program::NodeCode& node, NodeAt at, bool fres
   return answer;
 }
 
-Outcome Bodies::TickRules(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickRules(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   Word& running = at.frame[node.slot];
   if (fresh || !SkipsGuards()) {
     std::uint32_t number = 0;
-    while (number < node.child_count && !Evaluate(program_.nodes[node.first_child + number].test, at.frame)) ++number;
+    for (; number < node.child_count; ++number) {
+      const program::Entry rest =
+          program_.AfterTests(program_.nodes[node.first_child + number].test, actor_.storage().words());
+      const bool failed = program_.At(rest).opcode == program::Opcode::kAnswer && program_.At(rest).flag == 0;
+      if (!failed && Evaluate(rest, at.frame)) break;
+    }
     if (number == node.child_count) {
       if (!fresh) AbortChildren(node, at);
       return Outcome::kFailure;

@@ -3,7 +3,7 @@
 
 namespace htn::engine {
 
-Outcome Bodies::TickRepeat(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickRepeat(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   Word& runs_left = at.frame[node.slot];
   Word& running = at.frame[node.slot + 1];
   if (fresh) {
@@ -37,7 +37,7 @@ void Bodies::StartCooldown(const program::NodeCode& node, const Word* frame) {
   Disturb();
 }
 
-Outcome Bodies::TickCooldown(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickCooldown(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   if (fresh && IsCooling(at.id)) return Outcome::kFailure;
   if (fresh) at.frame[node.slot] = ComputeInt(node.values, at.frame);
   const Outcome outcome = Tick(at.Child(node), fresh);
@@ -45,7 +45,7 @@ Outcome Bodies::TickCooldown(const program::NodeCode& node, NodeAt at, bool fres
   return outcome;
 }
 
-Outcome Bodies::TickTimeout(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickTimeout(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   if (fresh) at.frame[node.slot] = After(actor_.now(), ComputeInt(node.values, at.frame));
   const Outcome outcome = Tick(at.Child(node), fresh);
   if (outcome != Outcome::kRunning || !HasCome(static_cast<std::int64_t>(at.frame[node.slot]))) return outcome;
@@ -54,7 +54,7 @@ Outcome Bodies::TickTimeout(const program::NodeCode& node, NodeAt at, bool fresh
 }
 
 // A tree with `every`.
-Outcome Bodies::TickThrottled(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickThrottled(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   Word& running = at.frame[node.slot];
   if (fresh) running = 0;
   if (!settling_) {

@@ -92,7 +92,7 @@ Outcome Bodies::Emit(const program::NodeCode& node, Word* frame) {
   return Outcome::kSuccess;
 }
 
-Outcome Bodies::TickTask(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickTask(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   std::array<Word, program::kMaxArgumentWords> arguments;
   if (fresh && !Compute(node.values, at.frame, arguments.data())) return Outcome::kFailure;
   return TickPlan(node, at, fresh ? arguments.data() : nullptr);

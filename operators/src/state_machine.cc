@@ -13,6 +13,18 @@ constexpr std::uint32_t kStateSlot = 0;
 constexpr std::uint32_t kEnteredSlot = 1;
 constexpr std::uint32_t kRunningSlot = 2;
 
+// The transitions that can leave a state, in the order in which they are tried.
+template <class Visit>
+void ForWaysOut(const program::BehaviourCode& code, std::uint32_t state, Visit visit) {
+  std::span<const std::uint32_t> own = code.states[state].ways_out;
+  std::span<const std::uint32_t> general = code.from_any;
+  while (!own.empty() || !general.empty()) {
+    std::span<const std::uint32_t>& first = general.empty() || (!own.empty() && own[0] < general[0]) ? own : general;
+    visit(code.transitions[first[0]]);
+    first = first.subspan(1);
+  }
+}
+
 }  // namespace
 
 StateChange Describe(const Domain& domain, const RememberedChange& change) {
@@ -21,7 +33,7 @@ StateChange Describe(const Domain& domain, const RememberedChange& change) {
   return {machine.name, from, machine.states[change.to].name, change.at};
 }
 
-Outcome Bodies::TickMachine(const program::NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickMachine(const program::NodeCode& node, const NodeAt& at, bool fresh) {
   if (halted()) return fresh ? Outcome::kFailure : Outcome::kRunning;
   const model::Behaviour& source = actor_.domain().model().behaviours[node.target];
   Word* progress = at.frame + node.slot;
@@ -56,32 +68,31 @@ std::uint32_t Bodies::ChooseState(const program::NodeCode& node, Word* frame) {
   };
   const bool may_leave = has_passed(frame[node.slot + kEnteredSlot], present.min) && Holds(present.exit_when, frame);
   std::uint32_t next = kNoId;
-  for (const program::TransitionCode& transition : code.transitions) {
+  ForWaysOut(code, state, [&](const program::TransitionCode& transition) {
     const model::Transition& source = *transition.source;
     const bool wanted = may_leave && next == kNoId;
-    if ((source.from != kNoId && source.from != state) || source.to == state || (!wanted && transition.since_slot == 0))
-      continue;
+    if (source.to == state || (!wanted && transition.since_slot == 0)) return;
     bool ready = Holds(transition.when, frame);
     if (transition.since_slot != 0) {
       Word& since = frame[transition.since_slot];
       since = ready ? std::min<Word>(since, actor_.now()) : Memories::kNoStamp;
       ready = ready && has_passed(since, transition.held_for);
     }
-    if (!ready || !wanted || !Holds(code.states[source.to].enter_when, frame)) continue;
+    if (!ready || !wanted || !Holds(code.states[source.to].enter_when, frame)) return;
     next = source.to;
     if (program_.listener != nullptr) [[unlikely]] {
       const auto part = static_cast<std::uint32_t>(&transition - code.transitions.data());
       program_.listener->Hear({.kind = program::NoteKind::kTransitionTaken, .subject = node.target, .part = part},
                               nullptr, nullptr, 0);
     }
-  }
+  });
   if (next == kNoId && present.max.count != 0 && has_passed(frame[node.slot + kEnteredSlot], present.max)) {
     next = actor_.domain().model().behaviours[node.target].states[state].after_max;
   }
   return halted() ? kNoId : next;
 }
 
-void Bodies::EnterState(const program::NodeCode& node, NodeAt at, std::uint32_t from, std::uint32_t to) {
+void Bodies::EnterState(const program::NodeCode& node, const NodeAt& at, std::uint32_t from, std::uint32_t to) {
   const program::BehaviourCode& code = program_.behaviours[node.target];
   const model::Behaviour& source = actor_.domain().model().behaviours[node.target];
   Word* progress = at.frame + node.slot;
@@ -94,10 +105,10 @@ void Bodies::EnterState(const program::NodeCode& node, NodeAt at, std::uint32_t 
   progress[kStateSlot] = to;
   progress[kEnteredSlot] = actor_.now();
   progress[kRunningSlot] = 0;
-  for (const program::TransitionCode& transition : code.transitions) {
+  ForWaysOut(code, to, [&](const program::TransitionCode& transition) {
     const bool still_applies = from != kNoId && transition.source->from == kNoId && transition.source->to != to;
     if (transition.since_slot != 0 && !still_applies) at.frame[transition.since_slot] = Memories::kNoStamp;
-  }
+  });
   Commit({.key = source.state_key, .result = ToCell(to)});
   Commit({.key = source.entered_key, .result = ToCell(actor_.now())});
   Apply(code.states[to].on_enter, at.frame);

@@ -16,7 +16,7 @@ Outcome Inverted(Outcome outcome) {
 
 }  // namespace
 
-Outcome Bodies::Tick(NodeAt at, bool fresh) {
+Outcome Bodies::Tick(const NodeAt& at, bool fresh) {
   const NodeCode& node = program_.nodes[at.id];
   const bool settles =
       !fresh && !settling_ && node.op != NodeOp::kOperator && HasReports() && Settled(at) != Outcome::kRunning;
@@ -28,7 +28,7 @@ Outcome Bodies::Tick(NodeAt at, bool fresh) {
   return outcome;
 }
 
-Outcome Bodies::TickKind(const NodeCode& node, NodeAt at, bool fresh) {
+Outcome Bodies::TickKind(const NodeCode& node, const NodeAt& at, bool fresh) {
   Word& progress = at.frame[node.slot];
   switch (node.op) {
     case NodeOp::kOperator:
@@ -40,9 +40,9 @@ Outcome Bodies::TickKind(const NodeCode& node, NodeAt at, bool fresh) {
     case NodeOp::kTask:
       return TickTask(node, at, fresh);
     case NodeOp::kCheck:
-      return Evaluate(node.test, at.frame) ? Outcome::kSuccess : Outcome::kFailure;
+      return Holds(node.test, at.frame) ? Outcome::kSuccess : Outcome::kFailure;
     case NodeOp::kWaitUntil:
-      return (fresh || !SkipsGuards()) && Evaluate(node.test, at.frame) ? Outcome::kSuccess : Outcome::kRunning;
+      return (fresh || !SkipsGuards()) && Holds(node.test, at.frame) ? Outcome::kSuccess : Outcome::kRunning;
     case NodeOp::kWait:
       if (fresh) progress = After(actor_.now(), ComputeInt(node.values, at.frame));
       return HasCome(static_cast<std::int64_t>(progress)) ? Outcome::kSuccess : Outcome::kRunning;
@@ -73,7 +73,7 @@ Outcome Bodies::TickKind(const NodeCode& node, NodeAt at, bool fresh) {
   }
 }
 
-void Bodies::TickForever(NodeAt at, Word& running) {
+void Bodies::TickForever(const NodeAt& at, Word& running) {
   const bool was_running = running != 0;
   if (!was_running && SkipsGuards()) return;
   running = Word{Tick(at, !was_running) == Outcome::kRunning};
@@ -86,14 +86,14 @@ bool Bodies::HasReports() const {
 }
 
 // The answer that reports give a running node with no further child to try; kRunning if they give none.
-Outcome Bodies::Settled(NodeAt at) {
+Outcome Bodies::Settled(const NodeAt& at) {
   const NodeCode& node = program_.nodes[at.id];
   const Word* progress = at.frame + node.slot;
   if (node.op == NodeOp::kOperator) return actor_.Find(*progress)->report;
   if (node.op == NodeOp::kMachine) return Outcome::kRunning;
   if (node.op == NodeOp::kParallelAll || node.op == NodeOp::kParallelAny) return SettledParallel(node, at);
   Outcome answer = Outcome::kRunning;
-  ForRunningChildren(node, at, [&](NodeAt child) { answer = Settled(child); });
+  ForRunningChildren(node, at, [&](const NodeAt& child) { answer = Settled(child); });
   const bool goes_on = answer == Outcome::kSuccess
                            ? (node.op == NodeOp::kSequence && *progress + 1 < node.child_count) ||
                                  (node.op == NodeOp::kRepeat && *progress != 1)
@@ -101,29 +101,30 @@ Outcome Bodies::Settled(NodeAt at) {
   return goes_on ? Outcome::kRunning : node.op == NodeOp::kInvert ? Inverted(answer) : answer;
 }
 
-Outcome Bodies::SettledParallel(const NodeCode& node, NodeAt at) {
+Outcome Bodies::SettledParallel(const NodeCode& node, const NodeAt& at) {
   const Outcome decisive = node.op == NodeOp::kParallelAny ? Outcome::kSuccess : Outcome::kFailure;
   Outcome answer = Inverted(decisive);
-  ForRunningChildren(node, at, [&](NodeAt child) {
+  ForRunningChildren(node, at, [&](const NodeAt& child) {
     const Outcome settled = Settled(child);
     if (answer != decisive && settled != Inverted(decisive)) answer = settled;
   });
   return answer;
 }
 
-void Bodies::TickOperators(NodeAt at) {
+void Bodies::TickOperators(const NodeAt& at) {
   const NodeCode& node = program_.nodes[at.id];
   if (node.op == NodeOp::kTask) TickOperatorsOfPlan(at.frame[node.slot]);
-  if (node.op != NodeOp::kOperator) return ForRunningChildren(node, at, [&](NodeAt child) { TickOperators(child); });
+  if (node.op != NodeOp::kOperator)
+    return ForRunningChildren(node, at, [&](const NodeAt& child) { TickOperators(child); });
   const auto token = static_cast<Token>(at.frame[node.slot]);
   if (const Outcome outcome = TickOperator(token); outcome != Outcome::kRunning) actor_.Find(token)->report = outcome;
 }
 
-void Bodies::AbortChildren(const NodeCode& node, NodeAt at) {
-  ForRunningChildren(node, at, [&](NodeAt child) { Abort(child); });
+void Bodies::AbortChildren(const NodeCode& node, const NodeAt& at) {
+  ForRunningChildren(node, at, [&](const NodeAt& child) { Abort(child); });
 }
 
-void Bodies::Abort(NodeAt at) {
+void Bodies::Abort(const NodeAt& at) {
   const NodeCode& node = program_.nodes[at.id];
   Disturb();
   AbortChildren(node, at);

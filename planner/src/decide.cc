@@ -75,6 +75,8 @@ Turn::Decision Turn::TakeOver(Runner& runner, Round& round, Place inside) {
     const std::uint32_t present = program_.sites[places->back().site].method;
     for (std::uint32_t method = program_.tasks[program_.methods[present].task].first_method; method <= present;
          ++method) {
+      if (ended_rests.empty() && !runner.revised)
+        method = SkipUnconcerned(program_, runner.news(), change_words_, method, present);
       const program::Entry entry =
           method == present ? program_.methods[method].rival : program_.methods[method].takeover;
       if (entry == program::kNoCode || !(runner.revised || Concerns(runner.news(), ended_rests, method))) continue;

@@ -12,14 +12,19 @@ const WorldState::Hooks AgentRecord::kHooks = {
     .warn = [](WorldState& state, std::string message) { static_cast<AgentRecord&>(state).Warn(std::move(message)); },
     .collect_strings = CollectStrings};
 
-void AgentRecord::UpdateWatched() { watched_ = tapped ? ~Word{0} : BitsThatNeedHooks(); }
-
-Word AgentRecord::BitsThatNeedHooks() {
-  Word bits = journal() == nullptr ? runtime().guarded_bits : ~Word{0};
+void AgentRecord::UpdateWatched() {
+  watched_ = tapped || journal() != nullptr ? ~Word{0} : runtime().guarded_bits;
   ForRunners([&](const Runner& runner) {
-    if (runner.action != kNoId) bits |= runtime().program.actions[runner.action].expected_bits;
+    if (runner.action != kNoId) watched_ |= runtime().program.actions[runner.action].expected_bits;
   });
-  return bits;
+}
+
+bool AgentRecord::HasRelevantWrites() const {
+  const program::Program& program = runtime().program;
+  const auto written = [&](program::SetId keys) { return Meet(words(), program.Set(keys), runtime().change_words); };
+  if (concern == program.sites.size() + kEverything) return true;
+  return written(program.always_reads.keys) ||
+         (concern < program.sites.size() && written(program.sites[concern].watched));
 }
 
 absl::Status AgentRecord::WriteWatched(WorldState& state, const Entry& entry) {
@@ -37,8 +42,9 @@ absl::Status AgentRecord::WriteWatched(WorldState& state, const Entry& entry) {
     return absl::OkStatus();
   }
   if (agent.tapped) agent.agent_tap()->Writes(entry);
-  // A tap changes nothing: a write that came here only for its sake is made as it would have been.
-  const bool plain = agent.tapped && (agent.BitsThatNeedHooks() & entry.key->change_bit()) == 0;
+  // A write that came here only for a tap, or for another key with its change bit, is made as it would have been.
+  const bool plain = agent.journal() == nullptr && entry.key->id != model::kRollKey &&
+                     !agent.ExpectsKey([&](std::uint32_t key) { return key == entry.key->id; });
   if (agent.Store(entry)) plain ? agent.MarkChanged(*entry.key) : agent.Announce(entry, nullptr);
   return absl::OkStatus();
 }
@@ -54,14 +60,19 @@ bool AgentRecord::Expects(const Runner& runner, const Entry& entry) const {
       });
 }
 
-bool AgentRecord::ExpectsAnyOf(const Word* keys) {
+template <class Predicate>
+bool AgentRecord::ExpectsKey(Predicate is_meant) {
   bool expects = false;
   ForRunners([&](const Runner& runner) {
     if (runner.action == kNoId) return;
     for (const program::Expectation expectation : runtime().program.actions[runner.action].expectations)
-      expects |= BitAt(keys, expectation.key);
+      expects |= is_meant(expectation.key);
   });
   return expects;
+}
+
+bool AgentRecord::ExpectsAnyOf(const Word* keys) {
+  return ExpectsKey([&](std::uint32_t key) { return BitAt(keys, key); });
 }
 
 void AgentRecord::Announce(const Entry& entry, const Runner* author) {

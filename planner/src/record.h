@@ -47,6 +47,9 @@ class AgentRecord final : public Actor {
 
   /// Change bits of the keys that can matter to what it is doing now.
   Word relevant() const { return runtime().steps[concern].relevant; }
+
+  /// Whether one of those has been written. With more than 64 keys, several have the same change bit.
+  bool HasRelevantWrites() const;
   AgentExtras& MakeExtras();
   Journal* journal() const { return extras == nullptr ? nullptr : extras->journal.get(); }
 
@@ -100,7 +103,8 @@ class AgentRecord final : public Actor {
   Word* inline_block() { return reinterpret_cast<Word*>(this + 1); }
   static Word* WordsFor(const Runtime& runtime, Word* block, std::uint16_t words_in_block);
   void Initialise();
-  Word BitsThatNeedHooks();
+  template <class Predicate>
+  bool ExpectsKey(Predicate is_meant);
   void ReleaseParts();
   bool Expects(const Runner& runner, const Entry& entry) const;
 };

@@ -21,20 +21,30 @@ void ForgetPending(AgentRecord& agent) {
 }
 
 // Whether judging the news would change nothing: the rest does not read it, and every better method that it may concern
-// fails its first tests.
+// fails its first tests. With `kManyKeys`, the change bits only hint at which keys are meant.
+template <bool kManyKeys>
 [[gnu::noinline]] bool IsHarmless(const AgentRecord& agent, Word news) {
   const Runtime& runtime = agent.runtime();
   const program::Program& program = runtime.program;
   const Word* frames = agent.plan.frames();
+  const std::uint32_t words = kManyKeys ? runtime.change_words : 1;
+  const auto concerns = [&](program::SetId keys) {
+    return !kManyKeys || Meet(agent.words(), program.Set(keys), words);
+  };
   for (Place place = agent.plan.place(); !runtime.steps[place.site].is_root;
        place = program::CallerOf(frames + place.frame)) {
     const StepInfo& step = runtime.steps[place.site];
     const program::MethodCode& present = program.methods[step.method];
-    if ((news & step.rest) != 0 || present.commit) return false;
-    if ((news & step.above) == 0) continue;
+    if (present.commit) return false;
+    if ((news & step.rest) != 0 && (concerns(program.sites[place.site].rest.keys) ||
+                                    (step.action != nullptr && (concerns(step.action->change_reads.keys) ||
+                                                                concerns(step.action->standing_reads.keys)))))
+      return false;
+    if ((news & step.above) == 0 || !concerns(present.above)) continue;
     if (present.rival != program::kNoCode) return false;
-    for (std::uint32_t method = program.tasks[present.task].first_method; method < step.method; ++method) {
-      if ((news & runtime.method_bits[method]) != 0 &&
+    for (std::uint32_t method = program.tasks[present.task].first_method;
+         (method = SkipUnconcerned(program, agent.words(), words, method, step.method)) < step.method; ++method) {
+      if ((news & runtime.method_bits[method]) != 0 && concerns(program.methods[method].reads.keys) &&
           !FailsAtOnce(program, program.methods[method].takeover, agent.words()))
         return false;
     }
@@ -103,8 +113,10 @@ bool TickAgent(AgentRecord& agent, std::int64_t elapsed, Station* station) {
   if (AdvanceClock(agent, elapsed) >= agent.wake_at || agent.pace == Pace::kWalk) [[unlikely]]
     return TickInFull(agent, station);
   if (const Word pending = PendingBits(agent); pending != 0) [[unlikely]] {
-    if ((pending & agent.relevant()) != 0) {
-      if (agent.pace != Pace::kPlain || !agent.inbox.empty() || !IsHarmless(agent, pending))
+    const bool many_keys = agent.runtime().change_words > 1;
+    if ((pending & agent.relevant()) != 0 && (!many_keys || agent.HasRelevantWrites())) {
+      if (agent.pace != Pace::kPlain || !agent.inbox.empty() ||
+          !(many_keys ? IsHarmless<true>(agent, pending) : IsHarmless<false>(agent, pending)))
         return TickInFull(agent, station);
       if (station != nullptr) ++station->allowance.skipped_searches;
     }

@@ -10,12 +10,13 @@ Word BitsOf(const Domain& domain, program::SetId keys) {
 
 std::vector<StepInfo> DescribeSteps(const Domain& domain, const Bindings& bindings) {
   const program::Program& program = domain.program();
+  const Word always_bits = BitsOf(domain, program.always_reads.keys);
   std::vector<StepInfo> steps;
   steps.reserve(program.sites.size() + 2);
   for (const program::Site& site : program.sites) {
     StepInfo& step = steps.emplace_back();
     step.is_root = site.kind == program::SiteKind::kRoot;
-    step.relevant = program.always_bits | (step.is_root ? program.tasks[site.target].read_bits : site.watched);
+    step.relevant = always_bits | BitsOf(domain, site.watched);
     if (step.is_root) continue;
     step.rest = BitsOf(domain, site.rest.keys);
     step.above = BitsOf(domain, program.methods[site.method].above);
@@ -34,7 +35,7 @@ std::vector<StepInfo> DescribeSteps(const Domain& domain, const Bindings& bindin
                  !bindings.operator_at(node.target).main_thread_only;
     step.begins_plainly = step.plain && node.end_slot == node.slot + 1;
   }
-  steps.emplace_back().relevant = program.always_bits;
+  steps.emplace_back().relevant = always_bits;
   steps.emplace_back().relevant = ~Word{0};
   return steps;
 }

@@ -39,16 +39,31 @@ Word BitsOf(const Domain& domain, program::SetId keys);
 
 /// Whether the tests with which a method's code begins fail, so that searching it would give no plan.
 inline bool FailsAtOnce(const program::Program& program, program::Entry entry, const Word* state) {
-  const auto* first = reinterpret_cast<const program::Instruction*>(&program.code[entry]);
-  const int count = first->opcode - program::Opcode::kTest1 + 1;
-  const bool backtracks =
-      static_cast<std::uint32_t>(entry * sizeof(Word) + first->c) == 0;  // The program starts with that.
-  if (count < 1 || count > static_cast<int>(program::kMostTests) || !backtracks) return false;
-  bool passed = true;
-  for (const program::Test& test : std::span(reinterpret_cast<const program::Test*>(first + 1), count)) {
-    passed &= test.Passes(state[test.offset / sizeof(Word)]);
+  return program.AfterTests(entry, state) == 0;  // The program starts with a Backtrack.
+}
+
+/// Most domains have at most 64 keys, so this and its like take the first word out of the loop.
+inline bool Meet(const Word* left, const Word* right, std::uint32_t words) {
+  Word common = left[0] & right[0];
+  if (words > 1) [[unlikely]] {
+    for (std::uint32_t i = 1; i < words; ++i) common |= left[i] & right[i];
   }
-  return !passed;
+  return common != 0;
+}
+
+/// The first method from `method` on, or else `end`, that is not in a group which reads none of the `news`.
+inline std::uint32_t SkipUnconcerned(const program::Program& program, const Word* news, std::uint32_t words,
+                                     std::uint32_t method, std::uint32_t end) {
+  const auto skips = [&](std::size_t level, std::uint32_t size) {
+    const bool unconcerned = method % size == 0 && method + size <= end &&
+                             !Meet(news, program.Set(program.group_reads[level][method / size]), words);
+    method += unconcerned ? size : 0;
+    return unconcerned;
+  };
+  constexpr std::uint32_t kGroup = program::kMethodsInGroup;
+  while (method % kGroup == 0 && (skips(1, kGroup * kGroup) || skips(0, kGroup))) {
+  }
+  return method;
 }
 
 /// Applies an action's `plain_effects`. False, with nothing changed, if one would overflow.

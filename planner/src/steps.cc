@@ -210,7 +210,7 @@ void Turn::DropPlan(Runner& runner) {
   CloseMethods(runner, 0);
 }
 
-Outcome Turn::TickPlan(const program::NodeCode& node, NodeAt at, const Word* fresh_arguments) {
+Outcome Turn::TickPlan(const program::NodeCode& node, const NodeAt& at, const Word* fresh_arguments) {
   Word& progress = at.frame[node.slot];
   if (fresh_arguments != nullptr) {
     if (nesting_ == kMostNestedPlans) {

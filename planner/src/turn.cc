@@ -24,8 +24,10 @@ bool Turn::RunTick() {
   Begin(TurnKind::kTick);
   agent_.TakeReports();
   const std::uint32_t action = agent_.plan.action;
-  const Word body_bits = program_.always_bits | (action == kNoId ? 0 : program_.actions[action].body_bits);
-  undisturbed_ = (Deliver() & body_bits) == 0 && agent_.now() < agent_.wake_at;
+  const bool bodies_have_news = Meets(agent_.words(), program_.always_reads.keys) ||
+                                (action != kNoId && Meets(agent_.words(), program_.actions[action].body_reads.keys));
+  Deliver();
+  undisturbed_ = !bodies_have_news && agent_.now() < agent_.wake_at;
   if (!undisturbed_) agent_.wake_at = kNever;
   if (agent_.memories != nullptr) EndRests();
   for (const std::uint32_t node : program_.always) {

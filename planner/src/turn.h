@@ -9,7 +9,6 @@
 
 namespace htn::engine {
 
-/// Most domains have at most 64 keys, so this and its like take the first word out of the loop.
 inline Word Union(const Word* words, std::uint32_t count) {
   Word all = words[0];
   if (count > 1) [[unlikely]] {
@@ -126,7 +125,7 @@ class Turn final : public Bodies {
   void DropStep(Runner& runner);
   void DropPlan(Runner& runner);
   void SetAction(Runner& runner, std::uint32_t action);
-  Outcome TickPlan(const program::NodeCode& node, NodeAt at, const Word* fresh_arguments) override;
+  Outcome TickPlan(const program::NodeCode& node, const NodeAt& at, const Word* fresh_arguments) override;
   void TickOperatorsOfPlan(Word progress) override;
   void AbortPlan(Word progress) override;
 
@@ -182,14 +181,7 @@ class Turn final : public Bodies {
     return &runner == &agent_.plan ? agent_.domain().model().root_task : runner.extras->task;
   }
 
-  bool Meets(const Word* bits, program::SetId set) const {
-    const Word* other = program_.Set(set);
-    Word common = bits[0] & other[0];
-    if (change_words_ > 1) [[unlikely]] {
-      for (std::uint32_t i = 1; i < change_words_; ++i) common |= bits[i] & other[i];
-    }
-    return common != 0;
-  }
+  bool Meets(const Word* bits, program::SetId set) const { return Meet(bits, program_.Set(set), change_words_); }
   bool Any(const Word* bits) const { return Union(bits, change_words_) != 0; }
   void Clear(Word* bits) const {
     bits[0] = 0;

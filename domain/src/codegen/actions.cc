@@ -41,10 +41,9 @@ void DescribeActions(Generator& generator) {
     code.change_reads = dependencies.ReadsOf(dependencies.Of(action.changes));
     code.standing_reads = dependencies.ReadsOf(dependencies.Of(action.standing));
     code.body_reads = dependencies.BodyReadsOf(dependencies.OfBody(action));
-    code.body_bits = dependencies.BitsOf(code.body_reads.keys);
     code.sole_operator =
         action.body && action.body->kind == model::NodeKind::kOperator && !action.until && action.on_begin.empty();
-    if (code.sole_operator) code.body_reads = {}, code.body_bits = 0;  // Its arguments are read once.
+    if (code.sole_operator) code.body_reads = {};  // Its arguments are read once.
     code.plain_effects = PlainEffectsOf(generator, action);
   }
 }

@@ -43,6 +43,10 @@ void Dependencies::Add(Uses& uses, const Uses& more) {
   for (std::size_t i = 0; i < more.size(); ++i) uses[i] |= more[i];
 }
 
+void Dependencies::Add(Uses& uses, program::SetId keys) const {
+  for (std::size_t i = 0; i < key_words_; ++i) uses[i] |= program_.Set(keys)[i];
+}
+
 void Dependencies::Add(Uses& uses, const model::Expr& expr) {
   using enum model::Op;
   if (expr.op == kKey || expr.op == kBindEntry) AddMember(uses, expr.target);
@@ -139,12 +143,6 @@ program::Reads Dependencies::BodyReadsOf(const Uses& uses) {
 
 program::SetId Dependencies::ExternsOf(const Uses& uses) {
   return Intern(std::span(uses).subspan(key_words_, extern_words_));
-}
-
-Word Dependencies::BitsOf(program::SetId keys) const {
-  Word bits = 0;
-  for (std::size_t i = 0; i < key_words_; ++i) bits |= program_.Set(keys)[i];
-  return bits;
 }
 
 program::SetId Dependencies::Intern(std::span<const Word> set) {

@@ -22,6 +22,7 @@ class Dependencies {
   Uses None() const { return Uses(key_words_ + extern_words_ + 1); }
   static void Add(Uses& uses, const Uses& more);
   static void AddMember(Uses& uses, std::size_t member) { uses[member / 64] |= Word{1} << (member % 64); }
+  void Add(Uses& uses, program::SetId keys) const;
   void Add(Uses& uses, const model::Expr& expr);
   void Add(Uses& uses, const std::optional<model::Expr>& expr);
   void Add(Uses& uses, std::span<const model::Write> writes);
@@ -49,9 +50,6 @@ class Dependencies {
   program::Reads BodyReadsOf(const Uses& uses);
   program::SetId ExternsOf(const Uses& uses);
   program::SetId ActionsOf(std::uint32_t task) const { return task_actions_[task]; }
-
-  /// The keys' change bits.
-  Word BitsOf(program::SetId keys) const;
 
  private:
   void Add(Uses& uses, const model::Guard& guard);

@@ -30,7 +30,7 @@ struct Routine {
 
 /// What can be around a task, over all its callers.
 struct Surroundings {
-  Word watched = 0;
+  Dependencies::Uses watched;
   bool meets_extern = false;
   bool in_while = false;
   bool while_calls_extern = false;

@@ -70,10 +70,13 @@ void GenerateMachine(Generator& generator, const Scope& scope, const model::Beha
                            .enter_when = GenerateCondition(generator, scope, state.enter_when),
                            .exit_when = GenerateCondition(generator, scope, state.exit_when),
                            .on_enter = GenerateWrites(generator, scope, state.on_enter, WriteMode::kRecord),
-                           .on_exit = GenerateWrites(generator, scope, state.on_exit, WriteMode::kRecord)});
+                           .on_exit = GenerateWrites(generator, scope, state.on_exit, WriteMode::kRecord),
+                           .ways_out = {}});
     if (state.body) GenerateNode(generator, scope, *state.body);
   }
   for (program::TransitionCode& transition : code.transitions) {
+    const std::uint32_t from = transition.source->from;
+    (from == kNoId ? code.from_any : code.states[from].ways_out).push_back(&transition - code.transitions.data());
     transition.when = GenerateCondition(generator, scope, transition.source->when);
     transition.held_for = GenerateValues(generator, scope, transition.source->held_for);
   }
@@ -107,7 +110,6 @@ void GenerateNodes(Generator& generator) {
     generator.dependencies.Add(uses, always.node);
   }
   made.always_reads = generator.dependencies.BodyReadsOf(uses);
-  made.always_bits = generator.dependencies.BitsOf(made.always_reads.keys);
 }
 
 }  // namespace htn::codegen

@@ -49,8 +49,23 @@ void DescribeMethod(Generator& generator, std::uint32_t task, const model::Metho
   Dependencies::Add(above, own);
 }
 
+void GroupMethods(Generator& generator) {
+  Dependencies& dependencies = generator.dependencies;
+  std::vector<program::SetId> members;
+  members.reserve(generator.program.methods.size());
+  for (const MethodCode& method : generator.program.methods) members.push_back(method.reads.keys);
+  for (std::vector<program::SetId>& groups : generator.program.group_reads) {
+    for (std::size_t end = program::kMethodsInGroup; end <= members.size(); end += program::kMethodsInGroup) {
+      Dependencies::Uses uses = dependencies.None();
+      for (std::size_t i = end - program::kMethodsInGroup; i < end; ++i) dependencies.Add(uses, members[i]);
+      groups.push_back(dependencies.ReadsOf(uses).keys);
+    }
+    members = groups;
+  }
+}
+
 void Join(Surroundings& all, const Surroundings& one) {
-  all.watched |= one.watched;
+  Dependencies::Add(all.watched, one.watched);
   all.meets_extern |= one.meets_extern;
   all.in_while |= one.in_while;
   all.while_calls_extern |= one.while_calls_extern;
@@ -58,11 +73,10 @@ void Join(Surroundings& all, const Surroundings& one) {
 }
 
 // What is around a site, given what is around its task.
-Surroundings AroundSite(const Generator& generator, const Site& site) {
+Surroundings AroundSite(Generator& generator, const Site& site) {
   const MethodCode& method = generator.program.methods[site.method];
-  Surroundings around{generator.dependencies.BitsOf(site.rest.keys) | generator.dependencies.BitsOf(method.above),
-                      site.rest.calls_extern, method.source->standing.has_value(), method.standing_reads.calls_extern,
-                      method.commit};
+  Surroundings around{generator.dependencies.Of(site.rest.keys, method.above), site.rest.calls_extern,
+                      method.source->standing.has_value(), method.standing_reads.calls_extern, method.commit};
   Join(around, generator.surroundings[method.task]);
   return around;
 }
@@ -73,9 +87,10 @@ void FindSurroundings(Generator& generator) {
   for (Site& site : std::span(made.sites).subspan(made.tasks.size())) {
     sites_of[generator.graph.group_of[made.methods[site.method].task]].push_back(&site);
   }
-  generator.surroundings.resize(made.tasks.size());
+  Dependencies& dependencies = generator.dependencies;
+  generator.surroundings.resize(made.tasks.size(), {dependencies.None()});
   for (std::size_t group = sites_of.size(); group-- > 0;) {
-    Surroundings common;
+    Surroundings common{dependencies.None()};
     for (const std::uint32_t task : generator.graph.groups[group]) Join(common, generator.surroundings[task]);
     for (const Site* site : sites_of[group]) {
       if (site->kind == SiteKind::kTask && generator.graph.group_of[site->target] == group)
@@ -84,15 +99,16 @@ void FindSurroundings(Generator& generator) {
     for (const std::uint32_t task : generator.graph.groups[group]) generator.surroundings[task] = common;
     for (Site* site : sites_of[group]) {
       const Surroundings around = AroundSite(generator, *site);
-      site->watched = around.watched;
       site->meets_extern = around.meets_extern;
       if (site->kind == SiteKind::kTask) Join(generator.surroundings[site->target], around);
       if (site->kind != SiteKind::kAction) continue;
       const program::ActionCode& action = made.actions[site->target];
       site->has_while = around.in_while || action.source->standing;
       site->while_calls_extern = around.while_calls_extern || action.standing_reads.calls_extern;
-      site->watched |= action.body_bits | generator.dependencies.BitsOf(action.change_reads.keys) |
-                       generator.dependencies.BitsOf(action.standing_reads.keys);
+      site->watched = dependencies
+                          .ReadsOf(dependencies.Of(around.watched, action.body_reads.keys, action.change_reads.keys,
+                                                   action.standing_reads.keys))
+                          .keys;
     }
   }
 }
@@ -128,11 +144,12 @@ void DescribeTasks(Generator& generator) {
     program::TaskCode& code = made.tasks.emplace_back();
     code.first_method = made.methods.size();
     code.reads = dependencies.ReadsOf(dependencies.OfTask(task));
-    code.read_bits = dependencies.BitsOf(code.reads.keys);
+    made.sites[task].watched = code.reads.keys;
     code.actions = dependencies.ActionsOf(task);
     Dependencies::Uses above = dependencies.None();
     for (const model::Method& method : tasks[task].methods) DescribeMethod(generator, task, method, above);
   }
+  GroupMethods(generator);
   FindSurroundings(generator);
   LayOutFrames(generator);
 }

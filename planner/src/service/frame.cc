@@ -125,7 +125,8 @@ bool ServiceCore::IsDue(Lane& lane, std::uint32_t index) {
   AgentRecord& agent = *slots[index].record;
   // A reload may leave a step running that has no place in a plan.
   if (agent.plan.stage != Runner::Stage::kRunning) return agent.plan.action != kNoId;
-  const bool may_be_impossible = (PendingBits(agent) & agent.relevant()) != 0 || agent.wake_at == Actor::kAtOnce;
+  const bool may_be_impossible =
+      ((PendingBits(agent) & agent.relevant()) != 0 && agent.HasRelevantWrites()) || agent.wake_at == Actor::kAtOnce;
   return may_be_impossible && !Turn(agent, &lane).IsPlanPossible();
 }
 

@@ -64,8 +64,11 @@ class Capturer {
 
   Names KeyNames(const Word* bits) const {
     Names names;
-    for (const KeyInfo& key : schema_.keys()) {
-      if (BitAt(bits, key.id)) names.emplace_back(key.name);
+    for (std::size_t first = 0; first < schema_.keys().size(); first += 64) {
+      for (Word left = bits[first / 64]; left != 0; left &= left - 1) {
+        const std::size_t id = first + std::countr_zero(left);
+        if (id < schema_.keys().size()) names.emplace_back(schema_.keys()[id].name);
+      }
     }
     return names;
   }
@@ -236,7 +239,8 @@ class Capturer {
     image.names = {machine.states[frame[node.slot]].name};
     image.numbers = {static_cast<std::int64_t>(frame[node.slot + 1])};
     for (const program::TransitionCode& transition : program_.behaviours[node.target].transitions) {
-      if (transition.since_slot == 0) continue;
+      const bool applies = transition.source->from == kNoId || transition.source->from == frame[node.slot];
+      if (transition.since_slot == 0 || !applies) continue;
       const auto [from, to] = EndsOf(machine, *transition.source);
       image.names.insert(image.names.end(), {from, to});
       image.numbers.push_back(static_cast<std::int64_t>(frame[transition.since_slot]));

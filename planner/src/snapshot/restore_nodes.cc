@@ -123,7 +123,8 @@ bool Restorer::RestoreMachine(const NodeImage& image, const NodeCode& node, Word
   frame[node.slot + 1] = image.numbers[0];
   std::vector<bool> taken(image.numbers.size());
   for (const program::TransitionCode& transition : program_.behaviours[node.target].transitions) {
-    if (transition.since_slot == 0) continue;
+    const bool applies = transition.source->from == kNoId || transition.source->from == *state;
+    if (transition.since_slot == 0 || !applies) continue;
     frame[transition.since_slot] = Memories::kNoStamp;
     for (std::size_t i = 1; i < taken.size(); ++i) {
       if (taken[i] || EndsOf(machine, *transition.source) != std::pair(image.names[2 * i - 1], image.names[2 * i]))

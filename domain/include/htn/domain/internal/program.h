@@ -3,6 +3,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -49,9 +50,9 @@ struct Site {
   std::uint32_t occurrence = 0;  ///< How many earlier steps of its method have its target.
   Values arguments;              ///< Of an action; they need no code.
   Reads rest;                    ///< Of what its method still has to do, and of that method's `while`.
-  Word watched = 0;           ///< Change bits of all that can matter to an agent at this step, whatever it is inside.
-  bool meets_extern = false;  ///< Whether the rest can call an extern, whatever it is inside.
-  bool has_while = false;     ///< Whether any `while` can stand here.
+  SetId watched = 0;             ///< All the keys that can matter at an action, whatever it is inside, or with no plan.
+  bool meets_extern = false;     ///< Whether the rest can call an extern, whatever it is inside.
+  bool has_while = false;        ///< Whether any `while` can stand here.
   bool while_calls_extern = false;
 };
 
@@ -82,7 +83,6 @@ struct TaskCode {
   std::uint32_t chosen_slot = 0;  ///< If not zero, where a method that leaves no other trace puts its number.
   bool deep = false;              ///< Whether it has a `Descent`.
   Reads reads;
-  Word read_bits = 0;
   SetId actions = 0;
 };
 
@@ -116,8 +116,7 @@ struct ActionCode {
   SetId writes = 0;
   Reads change_reads;
   Reads standing_reads;
-  Reads body_reads;  ///< With `until`.
-  Word body_bits = 0;
+  Reads body_reads;            ///< With `until`.
   bool sole_operator = false;  ///< Whether, once begun, it has nothing to do but tick one operator.
 };
 
@@ -175,6 +174,7 @@ struct StateCode {
   Entry exit_when = kNoCode;
   Entry on_enter = kNoCode;
   Entry on_exit = kNoCode;
+  std::vector<std::uint32_t> ways_out;  ///< The transitions that name it as their start, in order.
 };
 
 struct TransitionCode {
@@ -188,9 +188,13 @@ struct BehaviourCode {
   std::uint32_t node = 0;
   std::vector<StateCode> states;
   std::vector<TransitionCode> transitions;  ///< By priority, then in written order.
+  std::vector<std::uint32_t> from_any;
 };
 
 struct Successors;
+
+/// So many methods in a row, and so many of those groups, have one set of all that they read.
+inline constexpr std::uint32_t kMethodsInGroup = 16;
 
 struct Program {
   std::vector<Word> code;
@@ -204,6 +208,7 @@ struct Program {
   std::vector<Entry> resume;  ///< For each site, the code of what follows it.
   std::vector<TaskCode> tasks;
   std::vector<MethodCode> methods;
+  std::array<std::vector<SetId>, 2> group_reads;  ///< For whole groups of methods, and for whole groups of groups.
   std::vector<ActionCode> actions;
   std::vector<NodeCode> nodes;
   std::vector<BehaviourCode> behaviours;
@@ -212,7 +217,6 @@ struct Program {
   std::shared_ptr<const Successors> successors;  ///< Null unless a task has a strategy.
 
   Reads always_reads;
-  Word always_bits = 0;
   bool reads_now = false;
   SetId used_externs = 0;
   Word fingerprint = 0;           ///< The same for the same source and the same compiler, in any process.
@@ -237,6 +241,21 @@ struct Program {
 
   const Word* Set(SetId id) const { return sets.data() + id; }
   bool Contains(SetId id, std::uint32_t member) const { return (Set(id)[member / 64] >> (member % 64) & 1) != 0; }
+
+  const Instruction& At(Entry entry) const { return *reinterpret_cast<const Instruction*>(&code[entry]); }
+
+  /// Where some code has come to after the `Test`s with which it begins. That far it needs no machine.
+  Entry AfterTests(Entry entry, const Word* state) const {
+    for (int count = 0;
+         (count = At(entry).opcode - Opcode::kTest1 + 1) >= 1 && count <= static_cast<int>(kMostTests);) {
+      bool passed = true;
+      for (const Test& test : std::span(reinterpret_cast<const Test*>(&At(entry) + 1), count))
+        passed &= test.Passes(state[test.offset / sizeof(Word)]);
+      const std::uint32_t jump = passed ? sizeof(Instruction) + count * sizeof(Test) : At(entry).c;
+      entry = static_cast<std::uint32_t>(entry * sizeof(Word) + jump) / sizeof(Word);
+    }
+    return entry;
+  }
 
   /// Copies values that need no code.
   void Gather(const Values& values, const Word* frame, Word* out) const {

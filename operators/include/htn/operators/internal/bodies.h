@@ -40,7 +40,7 @@ class Bodies : public program::MachineHost {
 
   // What the planner supplies.
   virtual program::Machine& BorrowMachine() = 0;
-  virtual Outcome TickPlan(const program::NodeCode& node, NodeAt at, const Word* fresh_arguments) = 0;
+  virtual Outcome TickPlan(const program::NodeCode& node, const NodeAt& at, const Word* fresh_arguments) = 0;
   virtual void TickOperatorsOfPlan(Word progress) = 0;
   virtual void AbortPlan(Word progress) = 0;
   virtual void DrawRoll() = 0;
@@ -59,10 +59,16 @@ class Bodies : public program::MachineHost {
   bool halted() const { return faulted_ || actor_.stopping; }
   void Fault(const Problem& problem);
 
-  /// kNoCode holds.
+  /// kNoCode holds. Plain tests of keys need no machine.
   bool Holds(program::Entry condition, Word* frame) {
-    return condition == program::kNoCode || Evaluate(condition, frame);
+    if (condition == program::kNoCode) return true;
+    condition = program_.AfterTests(condition, actor_.storage().words());
+    const program::Instruction& next = program_.At(condition);
+    if (next.opcode != program::Opcode::kAnswer) return Evaluate(condition, frame);
+    return next.flag == static_cast<int>(program::Halt::kTrue) && !halted();
   }
+
+  /// After true, the machine has the code's values.
   bool Evaluate(program::Entry code, Word* frame);
   bool Compute(const program::Values& values, Word* frame, Word* out);
   std::int64_t ComputeInt(const program::Values& values, Word* frame, std::int64_t if_absent = 0);
@@ -72,19 +78,19 @@ class Bodies : public program::MachineHost {
   bool Apply(program::Entry code, Word* frame, bool cleans_up = false);
 
   bool HasReports() const;
-  Outcome Tick(NodeAt at, bool fresh);
-  void Abort(NodeAt at);
+  Outcome Tick(const NodeAt& at, bool fresh);
+  void Abort(const NodeAt& at);
 
   /// Ticks a node that begins again whenever it ends.
-  void TickForever(NodeAt at, Word& running);
+  void TickForever(const NodeAt& at, Word& running);
 
   /// Gives the running operators their tick, and looks at nothing else.
-  void TickOperators(NodeAt at);
+  void TickOperators(const NodeAt& at);
 
   // The parts of running an action that a plan's step and an action node have in common. `at` is its kAction node.
   void StartDeadline(const program::ActionCode& action, Word* frame);
-  Outcome SettleAction(const program::ActionCode& action, NodeAt at);
-  Outcome TickActionBody(const program::ActionCode& action, NodeAt at, bool fresh);
+  Outcome SettleAction(const program::ActionCode& action, const NodeAt& at);
+  Outcome TickActionBody(const program::ActionCode& action, const NodeAt& at, bool fresh);
 
   /// An action that ends in a fault has applied neither its effects nor `on failure`, so these two apply `on abort`.
   void NoteSuccess(std::uint32_t action, Word* frame);
@@ -118,10 +124,10 @@ class Bodies : public program::MachineHost {
   bool faulted_ = false;
 
  private:
-  Outcome TickKind(const program::NodeCode& node, NodeAt at, bool fresh);
-  Outcome Settled(NodeAt at);
-  Outcome SettledParallel(const program::NodeCode& node, NodeAt at);
-  void AbortChildren(const program::NodeCode& node, NodeAt at);
+  Outcome TickKind(const program::NodeCode& node, const NodeAt& at, bool fresh);
+  Outcome Settled(const NodeAt& at);
+  Outcome SettledParallel(const program::NodeCode& node, const NodeAt& at);
+  void AbortChildren(const program::NodeCode& node, const NodeAt& at);
 
   // leaves.cc
   Outcome CallHost(const HostCall& call);
@@ -130,29 +136,29 @@ class Bodies : public program::MachineHost {
   Outcome Conclude(Token token, Outcome answer);
   void AbortOperator(Token token);
   Outcome Emit(const program::NodeCode& node, Word* frame);
-  Outcome TickTask(const program::NodeCode& node, NodeAt at, bool fresh);
+  Outcome TickTask(const program::NodeCode& node, const NodeAt& at, bool fresh);
 
   // composites.cc
-  bool PeekPasses(NodeAt at);
-  Outcome TickSequence(const program::NodeCode& node, NodeAt at, bool fresh);
-  Outcome TickSelector(const program::NodeCode& node, NodeAt at, bool fresh);
-  Outcome TickParallel(const program::NodeCode& node, NodeAt at, bool fresh);
-  Outcome TickRules(const program::NodeCode& node, NodeAt at, bool fresh);
+  bool PeekPasses(const NodeAt& at);
+  Outcome TickSequence(const program::NodeCode& node, const NodeAt& at, bool fresh);
+  Outcome TickSelector(const program::NodeCode& node, const NodeAt& at, bool fresh);
+  Outcome TickParallel(const program::NodeCode& node, const NodeAt& at, bool fresh);
+  Outcome TickRules(const program::NodeCode& node, const NodeAt& at, bool fresh);
 
   // decorators.cc
-  Outcome TickRepeat(const program::NodeCode& node, NodeAt at, bool fresh);
-  Outcome TickCooldown(const program::NodeCode& node, NodeAt at, bool fresh);
+  Outcome TickRepeat(const program::NodeCode& node, const NodeAt& at, bool fresh);
+  Outcome TickCooldown(const program::NodeCode& node, const NodeAt& at, bool fresh);
   void StartCooldown(const program::NodeCode& node, const Word* frame);
-  Outcome TickTimeout(const program::NodeCode& node, NodeAt at, bool fresh);
-  Outcome TickThrottled(const program::NodeCode& node, NodeAt at, bool fresh);
+  Outcome TickTimeout(const program::NodeCode& node, const NodeAt& at, bool fresh);
+  Outcome TickThrottled(const program::NodeCode& node, const NodeAt& at, bool fresh);
 
   // action.cc
-  Outcome TickAction(const program::NodeCode& node, NodeAt at, bool fresh);
+  Outcome TickAction(const program::NodeCode& node, const NodeAt& at, bool fresh);
 
   // state_machine.cc
-  Outcome TickMachine(const program::NodeCode& node, NodeAt at, bool fresh);
+  Outcome TickMachine(const program::NodeCode& node, const NodeAt& at, bool fresh);
   std::uint32_t ChooseState(const program::NodeCode& node, Word* frame);
-  void EnterState(const program::NodeCode& node, NodeAt at, std::uint32_t from, std::uint32_t to);
+  void EnterState(const program::NodeCode& node, const NodeAt& at, std::uint32_t from, std::uint32_t to);
   void AnnounceState(const RememberedChange& change);
 
   bool settling_ = false;

@@ -42,7 +42,7 @@ inline void SetBit(Word* bits, std::uint32_t number, bool value) {
 
 /// Calls `visit` with each running child of a running node, in order.
 template <class Visit>
-void ForRunningChildren(const program::NodeCode& node, NodeAt at, Visit visit) {
+void ForRunningChildren(const program::NodeCode& node, const NodeAt& at, Visit visit) {
   const Word* progress = at.frame + node.slot;
   using enum program::NodeOp;
   switch (node.op) {
