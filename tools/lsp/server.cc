@@ -60,7 +60,7 @@ const Json& Member(const Json& object, const char* name) {
 
 class Server {
  public:
-  explicit Server(std::ostream& out) : out_(out) {}
+  Server(std::ostream& out, const Disk& disk) : out_(out), workspace_(disk) {}
 
   bool exited() const { return exited_; }
   bool shut_down() const { return shut_down_; }
@@ -282,8 +282,8 @@ class Server {
 
 }  // namespace
 
-absl::Status Serve(std::istream& in, std::ostream& out) {
-  Server server(out);
+absl::Status Serve(std::istream& in, std::ostream& out, const Disk& disk) {
+  Server server(out, disk);
   while (!server.exited() && out) {
     const std::optional<absl::StatusOr<std::string>> body = ReadMessage(in);
     if (!body) break;

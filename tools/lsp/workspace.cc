@@ -1,7 +1,5 @@
 #include "lsp/workspace.h"
 
-#include <absl/strings/strip.h>
-
 #include <filesystem>
 #include <utility>
 
@@ -9,26 +7,6 @@
 #include "lsp/uri.h"
 
 namespace htn::lsp {
-namespace {
-
-namespace fs = std::filesystem;
-
-constexpr std::size_t kMaxFolderEntries = 1'000'000;
-
-// Leaves out hidden folders, and with `deep` false, all folders. False if there is too much to look through.
-bool FindSources(const fs::path& folder, bool deep, std::set<std::string>& paths) {
-  std::error_code error;
-  std::size_t entries = 0;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
-       entry != end; entry.increment(error)) {
-    if (++entries > kMaxFolderEntries) return false;
-    if (!deep || entry->path().filename().string().starts_with('.')) entry.disable_recursion_pending();
-    if (entry->path().extension() == ".htn") paths.insert(entry->path().generic_string());
-  }
-  return true;
-}
-
-}  // namespace
 
 std::string Workspace::PathOf(const std::string& uri) const {
   const std::string path = DecodeUri(uri);
@@ -67,13 +45,8 @@ void Workspace::Check(const std::string& path, Document& document) const {
 }
 
 absl::StatusOr<std::string> Workspace::Read(const std::string& path) const {
-  if (const auto open = documents_.find(path); open != documents_.end()) return open->second.text;
-  // A half-typed import may name a pipe or a device, which would block the server or take its input.
-  if (std::error_code error; fs::is_other(path, error)) return absl::InvalidArgumentError("it is not a regular file");
-  absl::StatusOr<std::string> text = ReadFile(path);
-  // Editors do not count a byte-order mark as part of the first line.
-  if (text.ok()) *text = std::string(absl::StripPrefix(*text, "\xef\xbb\xbf"));
-  return text;
+  const auto open = documents_.find(path);
+  return open != documents_.end() ? open->second.text : disk_.Read(path);
 }
 
 std::optional<Workspace::Mention> Workspace::MentionAt(const std::string& path, Point point) const {
@@ -92,12 +65,13 @@ std::optional<Workspace::Mention> Workspace::MentionAt(const std::string& path, 
 absl::StatusOr<std::vector<std::shared_ptr<const Index>>> Workspace::UsersOf(const std::string& path) const {
   std::set<std::string> candidates = {path};
   for (const auto& [open, document] : documents_) candidates.insert(open);
-  const fs::path file_path = path;
-  bool complete = file_path.is_relative() || FindSources(file_path.parent_path(), false, candidates);
-  for (const std::string& folder : folders_) complete = complete && FindSources(folder, true, candidates);
-  if (!complete) {
-    return absl::OutOfRangeError("cannot search a folder of more than " + std::to_string(kMaxFolderEntries) + " files");
+  const std::filesystem::path file_path = path;
+  absl::Status status;
+  if (file_path.is_absolute()) status = disk_.FindSources(file_path.parent_path(), false, candidates);
+  for (const std::string& folder : folders_) {
+    if (status.ok()) status = disk_.FindSources(folder, true, candidates);
   }
+  if (!status.ok()) return status;
 
   std::vector<std::shared_ptr<const Index>> users;
   const Loader loader = [this](const std::string& imported) { return Read(imported); };

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "lsp/disk.h"
 #include "lsp/index.h"
 #include "lsp/standard_copies.h"
 
@@ -29,6 +30,8 @@ class Workspace {
     const Index& index;
     const check::Reference& reference;
   };
+
+  explicit Workspace(const Disk& disk) : disk_(disk) {}
 
   std::string PathOf(const std::string& uri) const;
   std::string UriOf(const std::string& path);
@@ -57,6 +60,7 @@ class Workspace {
  private:
   void Check(const std::string& path, Document& document) const;
 
+  const Disk& disk_;
   std::map<std::string, Document> documents_;
   std::set<std::string> folders_;
   StandardCopies standard_;
