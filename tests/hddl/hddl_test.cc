@@ -1,5 +1,6 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/substitute.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -142,6 +143,22 @@ TEST(Hddl, NeverTakesALimitForNoPlan) {
   EXPECT_THAT(SolveHddl(domain, problem, {.bytes = 100'000}), HasSubstr("limit of 100000 bytes"));
 }
 
+TEST(Hddl, APlanThatIsTooLongForTheMemoryIsALimit) {
+  std::string domain = "(define (domain d) (:action t60)";
+  for (int i = 0; i < 60; ++i) {
+    domain += absl::Substitute("(:task t$0) (:method m :task (t$0) :ordered-tasks (and (t$1) (t$1)))", i, i + 1);
+  }
+  EXPECT_THAT(SolveHddl(domain + ")", "(define (problem p) (:htn :tasks (t0)))", {.bytes = 1'000'000}),
+              HasSubstr("limit of 1000000 bytes"));
+}
+
+TEST(Hddl, VariablesOfNestedQuantifiersCountTowardsOneLimit) {
+  std::string exists = "(exists (";
+  for (int i = 0; i < 2500; ++i) absl::StrAppend(&exists, " ?v", i);
+  EXPECT_THAT(Lamps("(:action a :precondition " + exists + ")" + exists + ") (on r1))))", "(:htn :tasks (a))"),
+              HasSubstr("limit of 4096 variables in scope at once"));
+}
+
 TEST(Hddl, ARelaxedPlanNamesWhatItNeeded) {
   std::vector<Diagnostic> errors;
   const auto compiled =
@@ -152,8 +169,10 @@ TEST(Hddl, ARelaxedPlanNamesWhatItNeeded) {
   Solver solver(relaxed->domain(), state, host, relaxed->domain().model().root_task, {},
                 {.limits = {}, .shallow_first = true});
   ASSERT_EQ(solver.Advance(program::kNoBudget), Solver::Status::kPlan);
+  program::Script script;
+  ASSERT_EQ(solver.WriteScript(script), Solver::Status::kPlan);
   std::vector<std::string> wishes;
-  for (const program::Milestone& wish : relaxed->WishesOf(solver.script())) {
+  for (const program::Milestone& wish : relaxed->WishesOf(script)) {
     wishes.push_back(absl::StrCat(compiled->domain().model().keys[wish.key].name, wish.indexes[0], wish.indexes[1]));
   }
   EXPECT_THAT(wishes, ::testing::IsSupersetOf({"(at)03", "(at)04", "(at)14", "(in)10"}));

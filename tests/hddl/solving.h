@@ -5,6 +5,7 @@
 #include <string>
 
 #include "htn/compiler/compiler.h"
+#include "htn/compiler/internal/generate.h"
 #include "htn/hddl/search.h"
 #include "htn/hddl/verify.h"
 
@@ -26,9 +27,8 @@ inline std::string Verdict(const std::string& domain, const std::string& problem
   return flaw ? flaw->message : "valid";
 }
 
-/// The plan's text, "no plan", the limit, or the first error. A plan that is not valid gives its flaw.
-inline std::string SolveHddl(const std::string& domain, const std::string& problem, const Limits& limits = {}) {
-  hddl::Instance instance = ReadHddl(domain, problem);
+/// The plan's text, "no plan", the limit, or the first error.
+inline std::string SearchHddl(hddl::Instance instance, const Limits& limits) {
   if (!instance.ok()) return PlaceOf(instance.errors[0].span, instance.model.files) + ": " + instance.errors[0].message;
   std::vector<Diagnostic> errors;
   const std::unique_ptr<hddl::Compiled> compiled = hddl::Compiled::From(std::move(instance), errors);
@@ -39,8 +39,30 @@ inline std::string SolveHddl(const std::string& domain, const std::string& probl
   if (status != Solver::Status::kPlan) return status == Solver::Status::kNoPlan ? "no plan" : search.problem().message;
   std::ostringstream plan;
   search.WritePlan(plan);
-  const std::string verdict = Verdict(domain, problem, plan.str());
-  return verdict == "valid" ? plan.str() : verdict;
+  return plan.str();
+}
+
+/// The same, but a plan that is not valid gives its flaw.
+inline std::string SolveHddl(const std::string& domain, const std::string& problem, const Limits& limits = {}) {
+  const std::string found = SearchHddl(ReadHddl(domain, problem), limits);
+  const std::string verdict = found.starts_with("==>") ? Verdict(domain, problem, found) : "valid";
+  return verdict == "valid" ? found : verdict;
+}
+
+inline Solver::Status StatusOf(const Domain& domain, Storage& state, std::uint64_t steps = 20'000) {
+  NoHost host;
+  return Solver(domain, state, host, domain.model().root_task, {}, {.limits = {.steps = steps}})
+      .Advance(program::kNoBudget);
+}
+
+/// How a search of the model as it was read, in one order, ends.
+inline Solver::Status StatusWithoutPasses(hddl::Instance instance, std::uint64_t steps = 20'000) {
+  instance.model.tasks[instance.model.root_task].strategy = model::Strategy::kThorough;
+  std::vector<Diagnostic> errors;
+  const std::shared_ptr<const Domain> domain = Generate(std::move(instance.model), errors);
+  if (domain == nullptr) return Solver::Status::kProblem;
+  Storage state = hddl::StateOf(*domain, instance.facts);
+  return StatusOf(*domain, state, steps);
 }
 
 }  // namespace htn::test

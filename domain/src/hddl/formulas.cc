@@ -95,7 +95,8 @@ model::Expr Reader::ReadQuantifier(const Form& form, Scope& scope) {
   if (!form.items[1].is_list()) Error(form.items[1], "expected a list of variables");
   const std::size_t outer = scope.names.size();
   std::vector<model::Expr> query;
-  for (const TypedName& variable : ReadVariables(form.items[1].items)) query.push_back(BindVariable(variable, scope));
+  for (const TypedName& variable : ReadVariables(form.items[1].items, outer))
+    query.push_back(BindVariable(variable, scope));
   model::Expr body = ReadCondition(form.items[2], scope);
   scope.names.resize(outer);
   if (query.empty()) return body;

@@ -10,6 +10,7 @@
 namespace htn::hddl {
 namespace {
 
+// The verifier takes a level of the stack for each.
 constexpr std::size_t kMostVariables = 4096;
 
 }  // namespace
@@ -57,10 +58,10 @@ std::vector<Reader::TypedName> Reader::ReadTypedList(std::span<const Form> forms
   return names;
 }
 
-std::vector<Reader::TypedName> Reader::ReadVariables(std::span<const Form> forms) {
+std::vector<Reader::TypedName> Reader::ReadVariables(std::span<const Form> forms, std::size_t in_scope) {
   std::vector<TypedName> variables = ReadTypedList(forms);
-  if (variables.size() > kMostVariables) {
-    Error(forms[0], absl::StrCat("this passes the limit of ", kMostVariables, " variables"));
+  if (!variables.empty() && in_scope + variables.size() > kMostVariables) {
+    Error(forms[0], absl::StrCat("this passes the limit of ", kMostVariables, " variables in scope at once"));
     variables.clear();
   }
   for (const TypedName& variable : variables) {

@@ -19,15 +19,19 @@ class PlanReader {
   PlanReader(const Instance& instance, const SourceFile& plan)
       : model_(instance.model), source_(plan.text()), text_(absl::AsciiStrToLower(source_)) {
     const auto add = [](Numbers& numbers, const std::string& name, std::uint32_t number) {
-      numbers.emplace(absl::AsciiStrToLower(name), number);
+      return numbers.emplace(absl::AsciiStrToLower(name), number).first->second;
     };
     for (std::uint32_t i = 0; i < instance.notation.objects.size(); ++i) add(objects_, instance.notation.objects[i], i);
     for (std::uint32_t i = 0; i < instance.notation.goal_action; ++i) add(actions_, model_.actions[i].name, i);
     methods_.resize(model_.root_task);
+    plan_.namesakes = {{model_.tasks[model_.root_task].methods.data()}};
     for (std::uint32_t i = 0; i < model_.root_task; ++i) {
       add(tasks_, model_.tasks[i].name, i);
-      for (std::uint32_t j = 0; j < model_.tasks[i].methods.size(); ++j)
-        add(methods_[i], model_.tasks[i].methods[j].name, j);
+      for (const model::Method& method : model_.tasks[i].methods) {
+        const std::uint32_t place = add(methods_[i], method.name, plan_.namesakes.size());
+        if (place == plan_.namesakes.size()) plan_.namesakes.emplace_back();
+        plan_.namesakes[place].push_back(&method);
+      }
     }
   }
 

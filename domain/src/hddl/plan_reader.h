@@ -13,7 +13,7 @@ struct PlanLine {
   Span span;
   model::StepKind kind = model::StepKind::kAction;
   std::uint32_t target = 0;
-  std::uint32_t method = 0;  ///< Among its task's.
+  std::uint32_t method = 0;  ///< Its place in `namesakes`.
   std::vector<Word> arguments;
   std::vector<std::size_t> children;  ///< Places in the list of lines.
 };
@@ -21,7 +21,8 @@ struct PlanLine {
 struct PlanLines {
   std::vector<PlanLine> lines;  ///< The actions in their order, then the root, then the tasks.
   std::size_t root = 0;
-  std::optional<Diagnostic> flaw;  ///< If set, the rest is not to be used.
+  std::vector<std::vector<const model::Method*>> namesakes;  ///< The methods of one task that share a name.
+  std::optional<Diagnostic> flaw;                            ///< If set, the rest is not to be used.
 };
 
 /// Reads what stands between the lines `==>` and `<==`.

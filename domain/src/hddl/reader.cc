@@ -106,7 +106,9 @@ bool Reader::HasOperands(const Form& form, std::size_t count) {
 }
 
 bool Reader::HasName(const Form& section) {
-  if (section.items.size() > 1 && !section.items[1].is_list() && section.items[1].word[0] != ':') return true;
+  const std::string_view name = section.items.size() > 1 ? section.items[1].word : "";
+  // In a plan, the arrow ends a task's arguments.
+  if (!name.empty() && name[0] != ':' && name != "->") return true;
   Error(section.items[0], "expected a name after " + Quoted(section.items[0]));
   return false;
 }

@@ -77,7 +77,7 @@ class Reader {
   std::uint32_t AddKey(std::string name, std::size_t arity, Span span);
   std::uint32_t ReadType(const Form& form, bool declares);
   std::vector<TypedName> ReadTypedList(std::span<const Form> forms, bool declares_types = false);
-  std::vector<TypedName> ReadVariables(std::span<const Form> forms);
+  std::vector<TypedName> ReadVariables(std::span<const Form> forms, std::size_t in_scope = 0);
   std::vector<TypedName> ReadParameters(const Fields& fields);
   std::uint32_t KeyOfType(std::uint32_t type, const Form& user);
   void DeclareTypes(const Form& section);

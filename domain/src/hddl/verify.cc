@@ -45,7 +45,7 @@ class Verifier {
     return true;
   }
 
-  // These two give the line's flaw, or nothing.
+  // These three give the line's flaw, or nothing.
   std::string Execute(std::size_t place) {
     const PlanLine& line = plan_.lines[place];
     if (place != next_action_++)
@@ -56,7 +56,16 @@ class Verifier {
   }
 
   std::string Decompose(const PlanLine& line) {
-    const model::Method& method = instance_.model.tasks[line.target].methods[line.method];
+    std::string flaw;
+    for (const model::Method* method : plan_.namesakes[line.method]) {
+      flaw = FlawOf(line, *method);
+      if (flaw.empty()) break;
+    }
+    open_.insert(open_.end(), line.children.rbegin(), line.children.rend());
+    return flaw;
+  }
+
+  std::string FlawOf(const PlanLine& line, const model::Method& method) const {
     const std::size_t count = method.steps.size() - (line.target == instance_.model.root_task ? 1 : 0);  // The goal.
     if (line.children.size() != count) {
       return absl::StrCat("this has ", line.children.size(), " subtasks, and should have ", count);
@@ -66,7 +75,6 @@ class Verifier {
     if (!world_.Holds(*method.guard.when, *assignment)) {
       return "the precondition, constraints or types of " + method.name + " do not hold";
     }
-    open_.insert(open_.end(), line.children.rbegin(), line.children.rend());
     return "";
   }
 

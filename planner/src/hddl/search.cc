@@ -35,8 +35,7 @@ Solver::Status Search::Advance() {
 
 Solver::Status Search::Step(Solver& solver) {
   const Solver::Status status = solver.Advance(kStepsPerTurn);
-  if (status == Solver::Status::kPlan) script_ = solver.script();
-  return status;
+  return status == Solver::Status::kPlan ? solver.WriteScript(script_) : status;
 }
 
 Solver::Status Search::AdvanceScout() {

@@ -11,13 +11,13 @@ void Answer(program::Inquiry& inquiry, program::MachineHost& host) {
   for (std::uint64_t i = 0; i <= inquiry.answer && status == Solver::Status::kPlan; ++i) {
     status = solver.Advance(program::kNoBudget);
   }
+  if (status == Solver::Status::kPlan) status = solver.WriteScript(inquiry.script);
   inquiry.steps = solver.steps();
   if (status == Solver::Status::kProblem) {
     inquiry.problem = solver.problem();
     return;
   }
   inquiry.halt = status == Solver::Status::kPlan ? program::Halt::kTrue : program::Halt::kFalse;
-  if (status == Solver::Status::kPlan) inquiry.script = solver.script();
 }
 
 }  // namespace htn::strategy

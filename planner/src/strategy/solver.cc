@@ -62,6 +62,12 @@ class Solver::Impl {
     return Status::kProblem;
   }
 
+  std::optional<program::Script> WriteScript() {
+    std::optional<program::Script> script = search().script(limits_.bytes / sizeof(Word));
+    if (!script) ReachMemoryLimit();
+    return script;
+  }
+
   strategy::TabledSearch& search() const { return *contenders_[turn_].search; }
 
   std::size_t bytes() {
@@ -104,12 +110,14 @@ class Solver::Impl {
   // Each search is complete on its own, so the largest can give way to the others.
   void EndTurn() {
     if (bytes() > limits_.bytes) {
-      if (contenders_.size() == 1) return ReachLimit(absl::StrCat(limits_.bytes, " bytes of memory"));
+      if (contenders_.size() == 1) return ReachMemoryLimit();
       contenders_.erase(std::ranges::max_element(contenders_, {}, &Contender::bytes));
     }
     turn_ = (turn_ + 1) % contenders_.size();
     BeginTurn();
   }
+
+  void ReachMemoryLimit() { ReachLimit(absl::StrCat(limits_.bytes, " bytes of memory")); }
 
   void ReachLimit(const std::string& limit) {
     const model::Task& task = evaluator.domain().model().tasks[task_];
@@ -131,7 +139,13 @@ Solver::Solver(const Domain& domain, Storage& state, program::MachineHost& host,
 Solver::~Solver() = default;
 
 Solver::Status Solver::Advance(std::uint64_t budget) { return impl_->Advance(budget); }
-program::Script Solver::script() const { return impl_->search().script(); }
+
+Solver::Status Solver::WriteScript(program::Script& script) {
+  std::optional<program::Script> written = impl_->WriteScript();
+  if (written) script = *std::move(written);
+  return written ? Status::kPlan : Status::kProblem;
+}
+
 const Problem& Solver::problem() const { return *impl_->evaluator.problem; }
 std::uint64_t Solver::steps() const { return impl_->evaluator.steps(); }
 std::size_t Solver::states() const { return impl_->evaluator.states().size(); }

@@ -233,7 +233,7 @@ void TabledSearch::Finish(const Position& position) {
   }
 }
 
-program::Script TabledSearch::script() const {
+std::optional<program::Script> TabledSearch::script(std::size_t most_words) const {
   program::Script backwards;
   for (std::vector<std::uint32_t> open = {answers_[calls_[0].last_answer].trace}; !open.empty();) {
     const Trace& trace = traces_[open.back()];
@@ -247,6 +247,7 @@ program::Script TabledSearch::script() const {
     for (std::size_t i = bindings.size(); i-- > 0;)
       backwards.push_back(frames_[trace.frame_or_trace + bindings[i].slot]);
     backwards.push_back(trace.method);
+    if (backwards.size() > most_words) return std::nullopt;
   }
   std::ranges::reverse(backwards);
   return backwards;

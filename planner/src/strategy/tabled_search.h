@@ -26,7 +26,9 @@ class TabledSearch {
 
   /// Of the newest such answer.
   StateId end_state() const { return answers_[calls_[0].last_answer].state; }
-  program::Script script() const;
+
+  /// Of that answer too. Empty if it is too long: the tables share what repeats, so it can be far larger than they are.
+  std::optional<program::Script> script(std::size_t most_words) const;
 
   std::size_t bytes() const {
     return BytesOf(frames_, calls_, callers_, answers_, expansions_, traces_) + seen_.bytes() + agenda_.bytes();

@@ -38,8 +38,8 @@ class Solver {
   /// for one that ends in another state; kNoPlan says that there is none left.
   Status Advance(std::uint64_t budget);
 
-  /// Of the last kPlan.
-  program::Script script() const;
+  /// After kPlan. Gives that again, or kProblem if the plan is too long for the limit on bytes.
+  Status WriteScript(program::Script& script);
 
   /// Of kProblem: a fault or a limit.
   const Problem& problem() const;
