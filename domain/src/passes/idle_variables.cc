@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "passes/call_order.h"
 #include "passes/expressions.h"
 #include "passes/passes.h"
 
@@ -57,8 +58,9 @@ class Mattering {
       }
     }
     for (const model::Task& task : model.tasks) tasks_.emplace_back(task.parameters.size());
+    const std::vector<std::uint32_t> order = CalleesFirst(model);
     for (bool changed = true; std::exchange(changed, false);) {
-      for (std::size_t task = tasks_.size(); task-- > 0;) {
+      for (const std::uint32_t task : order) {
         for (const model::Method& method : model.tasks[task].methods) {
           const Marks marks = In(method);
           for (std::size_t i = 0; i < tasks_[task].size(); ++i) {

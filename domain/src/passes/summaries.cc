@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/call_order.h"
+
 namespace htn::passes {
 namespace {
 
@@ -34,7 +36,6 @@ Summaries::Summaries(const model::Model& model, Vocabulary& vocabulary)
     AddWrites(summary, action.on_begin, sorts, action.parameter_count);
     AddWrites(summary, action.changes, sorts, action.parameter_count);
   }
-  std::vector<std::uint32_t> called;
   std::vector<bool> is_called(model.tasks.size());
   for (std::size_t task = 0; task < model.tasks.size(); ++task) {
     for (const model::Method& method : model.tasks[task].methods) {
@@ -50,13 +51,12 @@ Summaries::Summaries(const model::Model& model, Vocabulary& vocabulary)
                               : is_action ? action
                                           : kNoId,
                               is_task, vocabulary.TermsOf(step.arguments)});
-        if (!is_task || is_called[step.target]) continue;
-        is_called[step.target] = true;
-        called.push_back(step.target);
+        if (is_task) is_called[step.target] = true;
       }
     }
   }
-  std::ranges::reverse(called);  // Callees are mostly written after their callers.
+  std::vector<std::uint32_t> called = CalleesFirst(model);
+  std::erase_if(called, [&](std::uint32_t task) { return !is_called[task]; });
   FindEffects(called);
   FindNeeds(called);
 }
