@@ -213,7 +213,7 @@ void Turn::DropPlan(Runner& runner) {
 Outcome Turn::TickPlan(const program::NodeCode& node, const NodeAt& at, const Word* fresh_arguments) {
   Word& progress = at.frame[node.slot];
   if (fresh_arguments != nullptr) {
-    if (nesting_ == kMostNestedPlans) {
+    if (nesting_ >= kMostNestedPlans) {
       Fault({Problem::Kind::kLimit, node.span,
              absl::StrCat("tasks that run as nodes reached their depth limit of ", kMostNestedPlans)});
       return Outcome::kFailure;
