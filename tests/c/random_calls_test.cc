@@ -6,21 +6,31 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <functional>
 #include <map>
 #include <random>
 #include <ranges>
 #include <set>
+#include <span>
 
 #include "sample.h"
 
 namespace htn::c_test {
 namespace {
 
+// The names of functions, without their prefix.
+struct Reached {
+  std::set<std::string> worked;
+  std::set<std::string> refused;
+  std::set<std::string> from_callbacks;
+  std::set<htn_status> codes;
+};
+
 class RandomHost {
  public:
-  explicit RandomHost(std::uint64_t seed) : random_(seed) {
-    const htn_options options = {Meddle, nullptr, this, Pick<std::uint64_t>({0, 0, 4}), 2, /*polled=*/1};
+  RandomHost(std::uint64_t seed, Reached& reached) : random_(seed), reached_(reached) {
+    const htn_options options = {Meddle, Serve, this, Pick<std::uint64_t>({0, 0, 4}), 2, /*polled=*/1};
     htn_create(&options, &htn_);
     htn_bind_operator(htn_, "Walk", Operate, 1, this);
     htn_bind_operator(htn_, "Rest", Operate, Below(2), this);
@@ -34,16 +44,11 @@ class RandomHost {
     for (const char* name : kKeys) htn_find_key(htn_, domains_[0], name, &keys_.emplace_back());
   }
 
-  // Adds the names of the calls that worked, and the codes of those that did not.
-  void Run(int calls, std::set<std::string>& worked, std::set<htn_status>& codes) {
+  void Run(int calls) {
     for (int i = 0; i < calls; ++i) Act();
     EXPECT_EQ(htn_destroy(htn_), HTN_OK);
     EXPECT_THAT(running_, ::testing::IsEmpty()) << "these operators never ended";
-    worked.merge(worked_);
-    codes.merge(codes_);
   }
-
-  std::size_t action_count() const { return actions_.size(); }
 
  private:
   static constexpr std::array kKeys = {"flag", "flag",  "count", "speed", "place", "friend", "mood",  "id",
@@ -81,7 +86,7 @@ class RandomHost {
       case HTN_FLOAT:
         return {type, {.real = Pick<float>({0, 1, INFINITY, NAN})}};
       case HTN_TAG:
-        return TagValue(Pick<const char*>({"gate", "tower", "Calm", "nonsense"}));
+        return TagValue(Pick<const char*>({"gate", "tower", "Calm", "nonsense", nullptr}));
       case HTN_STRING:
         return {type, {.string = {Mostly(kSample.data() + Below(100)), Below(400)}}};
       default:
@@ -141,27 +146,85 @@ class RandomHost {
     begun_.clear();  // A snapshot turns tokens back, so these could end operators that have yet to begin.
     std::string bytes = snapshot_;
     if (Below(2) == 0 && !bytes.empty()) bytes[Below(bytes.size())] ^= 1;
-    return htn_load(Context(), Mostly(bytes.data()), bytes.size(), nullptr, nullptr);
+    return htn_load(Context(), Mostly(bytes.data()), bytes.size(), Below(2) == 0 ? DataOf : nullptr, this);
+  }
+
+  // Another context, to which this one's handles mean nothing.
+  htn_status Create() {
+    const htn_options options{};
+    htn_context* other = nullptr;
+    const htn_status status = htn_create(Below(2) == 0 ? &options : nullptr, Mostly(&other));
+    if (status != HTN_OK) return status;
+    EXPECT_EQ(htn_set_bool(other, State(), Key(), 1), HTN_ERROR_HANDLE);
+    EXPECT_EQ(htn_destroy(other), HTN_OK);
+    return status;
+  }
+
+  // Outside a callback it would work, and end the run.
+  htn_status Destroy() { return htn_destroy(depth_ == 0 ? nullptr : Context()); }
+
+  // Hooks cannot be taken away, so most attempts lack the function.
+  htn_callback RareHook() { return Below(12) == 0 ? Meddle : nullptr; }
+
+  // These read all that was handed out, for the sanitizers to check.
+  void Read(const char* text) { EXPECT_LT(std::strlen(text), 10'000); }
+  void Read(const htn_value& value) {
+    EXPECT_LE(value.type, HTN_STRING);
+    if (value.type != HTN_STRING) return;
+    EXPECT_EQ(value.as.string.data[value.as.string.size], '\0');
+  }
+  void Read(const htn_diagnostic& diagnostic) { Read(diagnostic.path), Read(diagnostic.message); }
+  void Read(const htn_dropped& dropped) { Read(dropped.name); }
+  void Read(const auto& call_or_step) {
+    Read(call_or_step.name);
+    for (const htn_value& value : std::span(call_or_step.arguments, call_or_step.argument_count)) Read(value);
+  }
+
+  template <class Item>
+  htn_status List(htn_status (*list)(htn_context*, const Item**, std::size_t*)) {
+    const Item* items = nullptr;
+    std::size_t count = 0;
+    const htn_status status = list(Context(), Mostly(&items), Mostly(&count));
+    for (const Item& item : std::span(items, count)) Read(item);
+    return status;
   }
 
   void Act() {
     const auto& [name, action] = actions_[Below(5) == 0 && depth_ == 0 ? Below(2) : Below(actions_.size())];
     const htn_status status = action();
-    if (status == HTN_OK) worked_.insert(name);
-    codes_.insert(status);
+    (status == HTN_OK ? reached_.worked : reached_.refused).insert(name);
+    if (depth_ != 0) reached_.from_callbacks.insert(name);
+    reached_.codes.insert(status);
     // A null context leaves no message.
     if (status != HTN_OK && status != HTN_ERROR_NULL) {
       EXPECT_THAT(htn_error(htn_), ::testing::StartsWith("htn_" + name + ": "));
     }
   }
 
+  void MaybeActInCallback(htn_state state) {
+    if (depth_ > 2 || Below(3) != 0) return;
+    if (state != 0) states_.push_back(state);
+    ++depth_;
+    Act();
+    --depth_;
+  }
+
   static void Meddle(htn_context*, const htn_call* call, void* user) {
     auto& host = *static_cast<RandomHost*>(user);
-    if (host.depth_ > 2 || host.Below(3) != 0) return;
-    if (call->state != 0) host.states_.push_back(call->state);
-    ++host.depth_;
-    host.Act();
-    --host.depth_;
+    host.MaybeActInCallback(call->state);
+    host.Read(*call);
+  }
+
+  static htn_bool Serve(const char* path, htn_string* text, void* user) {
+    auto& host = *static_cast<RandomHost*>(user);
+    host.MaybeActInCallback(0);
+    *text = {host.Mostly(kSample.data()), kSample.size()};
+    return std::string_view(path) == "sample.htn";
+  }
+
+  static void* DataOf(htn_agent agent, htn_entity, void* user) {
+    static_cast<RandomHost*>(user)->MaybeActInCallback(agent);
+    return user;
   }
 
   static htn_outcome Operate(htn_context* context, const htn_call* call, void* user) {
@@ -193,14 +256,13 @@ class RandomHost {
   using Id = std::pair<htn_agent, htn_token>;
 
   std::mt19937_64 random_;
+  Reached& reached_;
   htn_context* htn_ = nullptr;
   int depth_ = 0;
   std::vector<htn_handle> domains_, roles_, keys_, agents_, states_;
   std::vector<Id> begun_;
   std::set<Id> running_, ended_;
   std::string snapshot_;
-  std::set<std::string> worked_;
-  std::set<htn_status> codes_;
 
   // Where results go.
   htn_handle made_ = 0;
@@ -208,10 +270,14 @@ class RandomHost {
   const htn_value* values_ = nullptr;
   const char* text_ = nullptr;
   std::size_t count_ = 0;
+  htn_stats stats_{};
 
   // The first two come more often.
   const std::vector<std::pair<std::string, std::function<htn_status()>>> actions_ = {
-      {"tick", [this] { return htn_tick(Context(), Pick<std::int64_t>({0, 1000, 1000, 5'000'000, -1})); }},
+      {"tick",
+       [this] {
+         return htn_tick(Context(), Pick<std::int64_t>({0, 1000, 1000, 5'000'000, Below(100) == 0 ? INT64_MAX : -1}));
+       }},
       {"set_bool", [this] { return htn_set_bool(Context(), State(), Below(3) == 0 ? Key() : keys_[0], Below(3)); }},
       {"set_int", [this] { return htn_set_int(Context(), State(), Key(), AnyValue(HTN_INT).as.integer); }},
       {"set_float", [this] { return htn_set_float(Context(), State(), Key(), AnyValue(HTN_FLOAT).as.real); }},
@@ -237,7 +303,30 @@ class RandomHost {
       {"get_batch", [this] { return Batch(false); }},
       {"get_rows", [this] { return htn_get_rows(Context(), State(), Key(), Mostly(&values_), Mostly(&count_)); }},
       {"clear", [this] { return htn_clear(Context(), State(), Key()); }},
+      {"get_revision", [this] { return htn_get_revision(Context(), State(), Mostly(&made_)); }},
+      {"create", [this] { return Create(); }},
+      {"destroy", [this] { return Destroy(); }},
+      {"bind_operator",
+       [this] {
+         return htn_bind_operator(Context(), Pick<const char*>({"Walk", "Rest", "None", nullptr}), Mostly(Operate),
+                                  Below(2), this);
+       }},
+      {"bind_event", [this] { return htn_bind_event(Context(), Mostly("Bark"), RareHook(), this); }},
+      {"bind_extern", [this] { return htn_bind_extern(Context(), Mostly("Clear"), Mostly(Answer), this); }},
+      {"add_sensor",
+       [this] { return htn_add_sensor(Context(), Pick<std::int64_t>({0, 1500, -1, INT64_MAX}), RareHook(), this); }},
+      {"set_route_hook", [this] { return htn_set_route_hook(Context(), RareHook(), this); }},
+      {"add_motion_controller", [this] { return htn_add_motion_controller(Context(), RareHook(), this); }},
       {"compile", [this] { return Compile(); }},
+      {"compile_file",
+       [this] {
+         return Keep(
+             htn_compile_file(Context(), Pick<const char*>({"sample.htn", "none.htn", "", nullptr}), Mostly(&made_)),
+             domains_);
+       }},
+      {"get_diagnostics", [this] { return List(htn_get_diagnostics); }},
+      {"get_dropped", [this] { return List(htn_get_dropped); }},
+      {"get_stats", [this] { return htn_get_stats(Context(), Mostly(&stats_)); }},
       {"release", [this] { return htn_release(Context(), Handle(Below(3) == 0 ? domains_ : states_)); }},
       {"tag_text",
        [this] { return htn_tag_text(Context(), Handle(domains_), AnyValue(HTN_TAG).as.tag, Mostly(&text_)); }},
@@ -251,10 +340,12 @@ class RandomHost {
        [this] { return Keep(htn_shared_state(Context(), Handle(roles_), Below(3), Mostly(&made_)), states_); }},
       {"search",
        [this] {
-         htn_plan plan;
+         htn_plan plan{};
          const htn_value argument = AnyValue(Below(2) == 0 ? HTN_TAG : AnyType());
-         return htn_search(Context(), State(), Pick<const char*>({nullptr, "Visit", "None"}), Mostly(&argument),
-                           Below(2), Mostly(&plan));
+         const htn_status status = htn_search(Context(), State(), Pick<const char*>({nullptr, "Visit", "None"}),
+                                              Mostly(&argument), Below(2), Mostly(&plan));
+         for (const htn_step& step : std::span(plan.steps, plan.count)) Read(step);
+         return status;
        }},
       {"add_role",
        [this] {
@@ -276,11 +367,7 @@ class RandomHost {
       {"post_complete", [this] { return Complete(htn_post_complete); }},
       {"request_replan", [this] { return htn_request_replan(Context(), Agent()); }},
       {"get_label", [this] { return htn_get_label(Context(), Agent(), Mostly(&text_)); }},
-      {"poll",
-       [this] {
-         const htn_call* calls = nullptr;
-         return htn_poll(Context(), Mostly(&calls), Mostly(&count_));
-       }},
+      {"poll", [this] { return List(htn_poll); }},
       {"save",
        [this] {
          const void* bytes = nullptr;
@@ -294,19 +381,30 @@ class RandomHost {
   };
 };
 
+// All that give a status. The other two, htn_error and htn_tag_of, serve the calls above.
+std::set<std::string> FunctionsOfTheHeader() {
+  const std::string prefix = "htn_status htn_";
+  std::set<std::string> names;
+  std::ifstream header(HTN_SOURCE_DIR "/bindings/c/include/htn/htn.h");
+  for (std::string line; std::getline(header, line);) {
+    if (line.starts_with(prefix)) names.insert(line.substr(prefix.size(), line.find('(') - prefix.size()));
+  }
+  return names;
+}
+
 // HTN_RANDOM_RUNS asks for more.
 TEST(RandomCallsTest, NothingCrashesEveryFailureIsNamedAndEveryBeginEndsOnce) {
   const char* asked = std::getenv("HTN_RANDOM_RUNS");
-  std::set<std::string> worked;
-  std::set<htn_status> codes;
+  Reached reached;
   for (int seed = 1; seed <= (asked != nullptr ? std::atoi(asked) : 20) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
-    RandomHost(seed).Run(1500, worked, codes);
+    RandomHost(seed, reached).Run(1500);
   }
-  RandomHost last(0);
-  last.Run(0, worked, codes);
-  EXPECT_EQ(worked.size(), last.action_count()) << ::testing::PrintToString(worked);
-  EXPECT_EQ(codes.size(), HTN_ERROR_CALLBACK + 1);
+  reached.worked.insert("destroy");  // At the end of each run.
+  EXPECT_THAT(reached.worked, ::testing::ContainerEq(FunctionsOfTheHeader()));
+  EXPECT_THAT(reached.refused, ::testing::ContainerEq(FunctionsOfTheHeader()));
+  EXPECT_THAT(reached.from_callbacks, ::testing::ContainerEq(FunctionsOfTheHeader()));
+  EXPECT_EQ(reached.codes.size(), HTN_ERROR_CALLBACK + 1);
 }
 
 }  // namespace
