@@ -187,7 +187,7 @@ bool RandomRun::End() {
 }
 
 std::string WithRepairedChecksum(std::string snapshot) {
-  snapshot.resize(snapshot.size() - 4);
+  snapshot.resize(std::max<std::size_t>(snapshot.size(), 4) - 4);
   boost::crc_32_type crc;
   crc.process_bytes(snapshot.data(), snapshot.size());
   for (int shift = 0; shift < 32; shift += 8) snapshot += static_cast<char>(crc.checksum() >> shift);

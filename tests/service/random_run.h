@@ -40,6 +40,7 @@ class RandomRun {
   /// Destroys the agents, and says whether every operator had exactly one ending.
   bool End();
 
+  std::vector<AgentRef> Agents();
   std::size_t waiting() const { return service_ ? service_->stats().waiting : 0; }
 
  private:
@@ -48,7 +49,6 @@ class RandomRun {
   Registry Bind();
   std::shared_ptr<Runtime> NewRuntime();
   void MakeEmpty();
-  std::vector<AgentRef> Agents();
   Outcome Answer(const Call& call, const std::string& text);
 
   std::shared_ptr<const Domain> domain_;

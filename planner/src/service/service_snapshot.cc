@@ -4,48 +4,11 @@
 #include <algorithm>
 
 #include "service/core.h"
-#include "snapshot/codec.h"
+#include "snapshot/service_image.h"
 #include "snapshot/transfer.h"
 
 namespace htn::engine {
 namespace {
-
-constexpr Signature kServiceSignature = "HTNWORLD";
-
-struct ViewImage {
-  Name role;
-  GroupId group = 0;
-  std::uint64_t revision = 0;
-  StateImage state;
-
-  auto Fields() { return std::tie(role, group, revision, state); }
-};
-
-struct SlotImage {
-  std::uint32_t generation = 0;
-  bool alive = false;
-  std::uint32_t view = 0;
-  std::uint32_t mode = 0;
-  std::int64_t last_cycle = 0;
-
-  auto Fields() { return std::tie(generation, alive, view, mode, last_cycle); }
-};
-
-struct QueueImage {
-  std::vector<std::uint32_t> slots;  // One beyond the last stands for an agent that has gone.
-
-  auto Fields() { return std::tie(slots); }
-};
-
-struct ServiceImage {
-  std::uint64_t frame = 0;
-  std::vector<ViewImage> views;
-  std::vector<SlotImage> slots;
-  std::vector<std::uint32_t> free_slots;
-  std::vector<QueueImage> queues;
-
-  auto Fields() { return std::tie(frame, views, slots, free_slots, queues); }
-};
 
 // Reads all that follows the header, so that nothing changes unless all of it is sound.
 absl::Status Validate(const ServiceImage& image, Decoder decoder) {

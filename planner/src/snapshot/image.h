@@ -144,6 +144,8 @@ struct MarkImage {
   auto Fields() { return std::tie(identity, value); }
 };
 
+inline constexpr std::string_view kAgentSignature = "HTNAGENT";
+
 struct AgentImage {
   std::uint64_t fingerprint = 0;  ///< Of its domain. Only with the same one is the rest of its plan trusted.
   std::uint64_t entity = 0;

@@ -10,8 +10,6 @@ namespace htn {
 namespace engine {
 namespace {
 
-constexpr Signature kAgentSignature = "HTNAGENT";
-
 absl::Status CheckBetweenTicks(const AgentRecord& agent) {
   return agent.ticking ? absl::FailedPreconditionError("an agent cannot be saved, loaded or reloaded in its own tick")
                        : absl::OkStatus();
