@@ -1,4 +1,5 @@
 // Queries that run over batches of candidates, at every length around a batch's, against plain loops.
+#include <absl/strings/str_format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -20,6 +21,12 @@ key speed[Int]: Float
 action Hit(e: Int) { }
 task Clobber { method m when armour[-1] + armour[-2] + 1000 > least and speed[-1] + 1000.0 > 0.0 { } }
 task Near { method m when enemy[?e] and distance(position[e], me) < 6.0 by distance(position[e], me) { Hit(e) } }
+task Tally {
+  method m {
+    Hit(count(enemy[?e])), Hit(count(enemy[?e] and armour[e] > least + 2)), Hit(if(any(enemy[?e] and speed[e] > 4.5), 1, 0)),
+    Hit(if(all(enemy[?e] and armour[e] == 5, speed[e] < 5.0), 1, 0))
+  }
+}
 task Fit { method m when enemy[?e] and armour[e] >= max(least, 1) and speed[e] < length(me) { Clobber, Hit(e) } }
 )";
 
@@ -69,6 +76,12 @@ TEST(Batches, YieldTheSameBindingsAsPlainLoops) {
       }
       EXPECT_EQ(EveryPlan(planner, state, "Fit"),
                 HitsOn(candidates, [](const Candidate& one) { return one.armour >= 1 && one.speed < 3; }));
+      const auto tally = [&](const auto& wanted) { return std::ranges::count_if(candidates, wanted); };
+      EXPECT_EQ(planner.Search(state, {"Tally", {}}).plan.ToString(),
+                absl::StrFormat("[Hit(%d), Hit(%d), Hit(%d), Hit(%d)]", count,
+                                tally([](const Candidate& one) { return one.armour > 2; }),
+                                tally([](const Candidate& one) { return one.speed > 4.5; }) > 0,
+                                tally([](const Candidate& one) { return one.armour == 5 && one.speed >= 5; }) == 0));
       const auto square = [](const Candidate& one) {
         return one.at.x * one.at.x + one.at.y * one.at.y + (one.at.z - 3) * (one.at.z - 3);
       };

@@ -14,30 +14,11 @@ Word DenseLimit(std::size_t count) { return 16 + 8 * count; }
 RowMap::RowMap(std::uint32_t arity, std::uint32_t width, Cell initial, std::pmr::memory_resource* memory)
     : arity_(arity), width_(width), dense_(memory), initial_(initial), hashed_(memory) {}
 
-std::size_t RowMap::HomeOf(const Word* row) const {
-  Word hash = 0;
-  for (std::uint32_t i = 0; i < arity_; ++i) {
-    hash = (hash ^ row[i]) * 0x9e3779b97f4a7c15U;
-    hash ^= hash >> 32;
-  }
-  return (hash * 0xbf58476d1ce4e5b9U >> 32) & slot_mask_;
-}
-
-// The row's slot, or the free one where it would go.
-std::size_t RowMap::SlotOf(const Word* row) const {
-  for (std::size_t slot = HomeOf(row);; slot = (slot + 1) & slot_mask_) {
-    const Word* held = &hashed_[slot * stride()];
-    Word difference = 0;
-    for (std::uint32_t i = 0; i < arity_; ++i) difference |= held[i] ^ row[i];
-    if (difference == 0 || IsInitial(held + arity_)) return slot;
-  }
-}
-
 const Word* RowMap::FindHashed(const Word* row) const {
-  return hashed_count_ == 0 ? initial_.data() : &hashed_[SlotOf(row) * stride() + arity_];
+  if (width_ == 1 && arity_ == 1) return FindHashed(row, {1, 1});
+  if (width_ == 1 && arity_ == 2) return FindHashed(row, {2, 1});
+  return FindHashed(row, {arity_, width_});
 }
-
-const Word* RowMap::FindOutside(Word index) const { return FindHashed(&index); }
 
 Cell RowMap::Exchange(const Word* row, Cell value) {
   const Word* dense = FindDense(arity_ == 0 ? 0 : *row, width_);
@@ -62,7 +43,7 @@ void RowMap::EraseSlot(std::size_t slot) {
   for (std::size_t next = (slot + 1) & slot_mask_;; next = (next + 1) & slot_mask_) {
     const Word* held = &hashed_[next * stride()];
     if (IsInitial(held + arity_)) break;
-    if (((next - HomeOf(held)) & slot_mask_) < ((next - slot) & slot_mask_)) continue;
+    if (((next - HomeOf(held, arity_)) & slot_mask_) < ((next - slot) & slot_mask_)) continue;
     std::copy_n(held, stride(), &hashed_[slot * stride()]);
     slot = next;
   }
@@ -77,7 +58,7 @@ void RowMap::Insert(const Word* row, Cell value) {
     Rebuild();
     Exchange(row, value);
   } else {
-    Word* held = &hashed_[SlotOf(row) * stride()];
+    Word* held = SlotOf(row);
     std::copy_n(value.begin(), width_, std::copy_n(row, arity_, held));
     ++hashed_count_;
   }
@@ -128,7 +109,7 @@ void RowMap::Rebuild() {
       std::copy_n(row + arity_, width_, const_cast<Word*>(dense));
       ++dense_count_;
     } else {
-      std::copy_n(row, stride(), &hashed_[SlotOf(row) * stride()]);
+      std::copy_n(row, stride(), SlotOf(row));
       ++hashed_count_;
     }
   }

@@ -38,6 +38,16 @@ enum class WriteMode : std::uint8_t {
   kCarry,    ///< Takes each expectation from there.
 };
 
+/// A binder of one variable, as it was emitted.
+struct Loop {
+  Assembler::Mark start;
+  Assembler::Mark body;
+  Instruction next;
+  std::array<Operand, 2> list;
+  Label next_label;
+  Label exhausted;
+};
+
 struct ColumnCode;
 
 class Coder {
@@ -85,8 +95,8 @@ class Coder {
   // queries.cc
 
   /// Goes on with each binding, whose variables it takes from `variables` and its progress from `cursors`. Gives the
-  /// label that tries the next one.
-  Label Query(const model::Expr& query, Label exhausted, Slots& variables, Slots& cursors, bool to_be_ranked = false);
+  /// label that tries the next one. Without `batches_last`, the caller may add to the last binder's loop and batch it.
+  Label Query(const model::Expr& query, Label exhausted, Slots& variables, Slots& cursors, bool batches_last = true);
 
   /// Has the next query's first binder skip the entries whose first variable is below this.
   void StartFrom(Operand lowest) { lowest_ = lowest; }
@@ -153,16 +163,6 @@ class Coder {
   void PeekAction(std::uint32_t action, Label failure, Label running);
 
  private:
-  // A binder of one variable, as it was emitted.
-  struct Loop {
-    Assembler::Mark start;
-    Assembler::Mark body;
-    Instruction next;
-    std::array<Operand, 2> list;
-    Label next_label;
-    Label exhausted;
-  };
-
   // While one lives, a false condition is only a part of another, or of a value.
   struct Nested {
     explicit Nested(Coder& coder) : tells(coder.tells_failures_), told(std::exchange(tells, false)) {}
@@ -175,9 +175,13 @@ class Coder {
   Operand Noted(const model::Expr& expr, Operand value);
   Operand ComputeNoted(const model::Expr& expr);
   void RequireWithNotes(std::span<const Requirement> requirements, Label otherwise);
-  void MatchInBatches(bool across_choices);
+  // A guard with one filter is as fast with one candidate at a time, because its list is seldom walked to the end.
+  void MatchInBatches(bool across_choices, std::size_t fewest_columns = 2);
+  bool CountInBatches(Operand count);
   Operand ComputeFloor(const Instruction& comparison);
-  void EmitColumns(const Loop& loop, Opcode next, const ColumnCode& code, Operand result);
+  std::optional<ColumnCode> TakeLoop(std::optional<Operand> order = {});
+  void RestartAt(Assembler::Mark start, const ColumnCode& code);
+  void EmitBatchLoop(Opcode first, const ColumnCode& code, Operand result, std::span<const Instruction> again = {});
   bool BranchOnEntryComparison(const model::Expr& comparison, bool when, Label target);
   static bool IsOneIndexEntry(const model::Expr& expr) {
     return expr.op == model::Op::kKey && expr.operands.size() == 1;

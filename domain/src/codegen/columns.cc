@@ -6,18 +6,17 @@
 namespace htn::codegen {
 
 struct ColumnCode {
+  Loop loop;
   std::vector<Instruction> invariants;  // The same for every candidate, so they run once, before the loop.
   std::vector<Instruction> columns;
   std::uint32_t words = 0;
+  Operand order = 0;
 };
 
 namespace {
 
 constexpr std::size_t kMostColumnInstructions = 32;
 constexpr std::uint32_t kColumnWords = 2 * program::kBatchSize;
-
-// With fewer instructions than this, trying the candidates one at a time is as fast.
-constexpr std::size_t kFewestToMatch = 2;
 
 std::uint32_t ResultWords(Opcode opcode) {
   using enum Opcode;
@@ -32,7 +31,9 @@ bool IsCandidate(Operand operand) { return program::SpaceOf(operand) == Space::k
 // Moves each value that depends on the candidate into a column, and works out each value once.
 class ColumnRenamer {
  public:
-  explicit ColumnRenamer(Operand variable) : renamed_({{variable, OperandAt(Space::kCandidate, 0)}}) {}
+  explicit ColumnRenamer(const Loop& loop) : renamed_({{loop.next.a, OperandAt(Space::kCandidate, 0)}}) {
+    code.loop = loop;
+  }
 
   bool AddAll(const std::optional<std::vector<Instruction>>& body) {
     return body && body->size() <= kMostColumnInstructions &&
@@ -92,48 +93,67 @@ bool IsNearest(std::span<const Instruction> code, Operand order) {
 
 }  // namespace
 
-void Coder::MatchInBatches(bool across_choices) {
+std::optional<ColumnCode> Coder::TakeLoop(std::optional<Operand> order) {
   const std::optional<Loop> loop = std::exchange(loop_, std::nullopt);
-  if (!loop) return;
-  ColumnRenamer renamer(loop->next.a);
-  if (!renamer.AddAll(code_.ColumnCodeSince(loop->body, loop->next_label))) return;
-  const ColumnCode& code = renamer.code;
-  if (code.columns.size() < kFewestToMatch) return;
-  const std::span<const Instruction> again =
-      std::span(code.invariants).first(across_choices ? code.invariants.size() : 0);
-  code_.Rewind(loop->start);
+  if (!loop) return std::nullopt;
+  ColumnRenamer renamer(*loop);
+  if (!renamer.AddAll(code_.ColumnCodeSince(loop->body, loop->next_label))) return std::nullopt;
+  if (order && !(renamer.Rename(*order) && Varies(*order))) return std::nullopt;
+  renamer.code.order = order.value_or(0);
+  return std::move(renamer.code);
+}
+
+void Coder::RestartAt(Assembler::Mark start, const ColumnCode& code) {
+  code_.Rewind(start);
   for (const Instruction& instruction : code.invariants) code_.Emit(instruction);
-  code_.Emit({.opcode = Opcode::kFirstMatch, .flag = static_cast<std::uint8_t>(again.size())});
-  code_.Bind(loop->next_label);
+}
+
+void Coder::EmitBatchLoop(Opcode first, const ColumnCode& code, Operand result, std::span<const Instruction> again) {
+  const Loop& loop = code.loop;
+  code_.Emit({.opcode = first, .flag = static_cast<std::uint8_t>(again.size())});
+  code_.Bind(loop.next_label);
   for (const Instruction& instruction : again) code_.Emit(instruction);
-  EmitColumns(*loop, Opcode::kNextMatch, code, loop->next.a);
+  const auto count = static_cast<std::uint8_t>(code.columns.size());
+  code_.Emit({.opcode = first + 1, .flag = count, .number = loop.next.number, .a = result}, loop.exhausted, loop.list);
+  for (const Instruction& instruction : code.columns) code_.Emit(instruction);
+  generator_.program.column_words = std::max(generator_.program.column_words, code.words);
+}
+
+void Coder::MatchInBatches(bool across_choices, std::size_t fewest_columns) {
+  const std::optional<ColumnCode> code = TakeLoop();
+  if (!code || code->columns.size() < fewest_columns) return;
+  RestartAt(code->loop.start, *code);
+  EmitBatchLoop(Opcode::kFirstMatch, *code, code->loop.next.a,
+                across_choices ? code->invariants : std::span<const Instruction>());
+}
+
+bool Coder::CountInBatches(Operand count) {
+  const std::optional<ColumnCode> code = TakeLoop();
+  if (!code) return false;
+  RestartAt(code->loop.start, *code);
+  EmitBatchLoop(Opcode::kFirstCountBatch, *code, count);
+  return true;
 }
 
 bool Coder::RankInBatches(const Ranked& ranked, std::optional<Label>& nearest) {
-  const std::optional<Loop> loop = std::exchange(loop_, std::nullopt);
-  if (!loop) return false;
-  ColumnRenamer renamer(loop->next.a);
-  Operand order = ranked.order;
-  if (!renamer.AddAll(code_.ColumnCodeSince(loop->body, loop->next_label)) || !renamer.Rename(order) || !Varies(order))
-    return false;
-  const ColumnCode& code = renamer.code;
-  const bool is_nearest = IsNearest(code.columns, order);
-  const bool opens_late = is_nearest && loop->start.code == ranked.start.code + sizeof(Instruction) / sizeof(Word);
-  code_.Rewind(opens_late ? ranked.start : loop->start);
-  for (const Instruction& instruction : code.invariants) code_.Emit(instruction);
+  const std::optional<ColumnCode> code = TakeLoop(ranked.order);
+  if (!code) return false;
+  const Loop& loop = code->loop;
+  const bool is_nearest = IsNearest(code->columns, code->order);
+  // A FirstNearest needs no OpenRanking, so that moves after it unless a condition stands between them.
+  const bool opens_late = is_nearest && loop.start.code == ranked.start.code + sizeof(Instruction) / sizeof(Word);
+  RestartAt(opens_late ? ranked.start : loop.start, *code);
   if (is_nearest) {
-    const Operand floor = code.columns.size() == 1 ? code_.Constant(program::kNoFloor) : ComputeFloor(code.columns[1]);
+    const Instruction& distance = code->columns.front();
+    const Operand floor =
+        code->columns.size() == 1 ? code_.Constant(program::kNoFloor) : ComputeFloor(code->columns[1]);
     nearest = code_.NewLabel();
-    code_.Emit(
-        {.opcode = Opcode::kFirstNearest, .number = loop->next.number, .a = loop->list[1], .b = code.columns[0].b},
-        *nearest);
-    code_.Append(program::Reach{code.columns[0].number, floor});
+    code_.Emit({.opcode = Opcode::kFirstNearest, .number = loop.next.number, .a = loop.list[1], .b = distance.b},
+               *nearest);
+    code_.Append(program::Reach{distance.number, floor});
   }
   if (opens_late) code_.Emit({.opcode = Opcode::kOpenRanking, .a = ranked.take.a});
-  const Opcode first = ranked.take.flag != 0 ? Opcode::kFirstFloatBatch : Opcode::kFirstIntBatch;
-  code_.Emit({.opcode = first});
-  code_.Bind(loop->next_label);
-  EmitColumns(*loop, first + 1, code, order);
+  EmitBatchLoop(ranked.take.flag != 0 ? Opcode::kFirstFloatBatch : Opcode::kFirstIntBatch, *code, code->order);
   return true;
 }
 
@@ -155,13 +175,6 @@ void Coder::EndNearest(const Ranked& ranked, Label nearest) {
   code_.Bind(nearest);
   code_.Emit({.opcode = Opcode::kNextNearest, .a = ranked.take.a, .b = ranked.take.b}, ranked.otherwise);
   code_.Bind(taken);
-}
-
-void Coder::EmitColumns(const Loop& loop, Opcode next, const ColumnCode& code, Operand result) {
-  const auto count = static_cast<std::uint8_t>(code.columns.size());
-  code_.Emit({.opcode = next, .flag = count, .number = loop.next.number, .a = result}, loop.exhausted, loop.list);
-  for (const Instruction& instruction : code.columns) code_.Emit(instruction);
-  generator_.program.column_words = std::max(generator_.program.column_words, code.words);
 }
 
 }  // namespace htn::codegen

@@ -154,8 +154,9 @@ void Coder::BranchOnChain(const model::Expr& chain, bool when, Label target) {
 void Coder::BranchOnQuantifier(const model::Expr& quantifier, bool when, Label target) {
   const bool found_means = quantifier.op == model::Op::kAny;
   const Label exhausted = when == found_means ? code_.NewLabel() : target;
-  const Label next = Query(quantifier.operands[0], exhausted, temps_, temps_);
+  const Label next = Query(quantifier.operands[0], exhausted, temps_, temps_, /*batches_last=*/false);
   if (!found_means) Branch(quantifier.operands[1], true, next);
+  MatchInBatches(/*across_choices=*/false, /*fewest_columns=*/1);
   if (when != found_means) return;
   code_.Jump(target);
   code_.Bind(exhausted);

@@ -14,7 +14,7 @@ std::vector<const model::Expr*> BoundBy(const std::optional<model::Expr>& query)
   return variables;
 }
 
-Label Coder::Query(const model::Expr& query, Label exhausted, Slots& variables, Slots& cursors, bool to_be_ranked) {
+Label Coder::Query(const model::Expr& query, Label exhausted, Slots& variables, Slots& cursors, bool batches_last) {
   Label next = exhausted;
   std::optional<Operand> lowest = std::exchange(lowest_, std::nullopt);
   std::vector<Requirement> requirements;
@@ -33,7 +33,7 @@ Label Coder::Query(const model::Expr& query, Label exhausted, Slots& variables, 
     NoteGuard(program::NoteKind::kMatched, &part);
   }
   Require(requirements, next);
-  if (!to_be_ranked) MatchInBatches(/*across_choices=*/cursors.space == Space::kFrame);
+  if (batches_last) MatchInBatches(/*across_choices=*/cursors.space == Space::kFrame);
   return next;
 }
 

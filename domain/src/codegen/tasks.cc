@@ -104,7 +104,7 @@ class MethodCoder {
     const Label collected = code_.NewLabel();
     const Assembler::Mark start = code_.mark();
     code_.Emit({.opcode = Opcode::kOpenRanking, .a = ranking});
-    const Label next = coder_.Query(*guard.when, collected, frame_, coder_.temps(), /*to_be_ranked=*/true);
+    const Label next = coder_.Query(*guard.when, collected, frame_, coder_.temps(), /*batches_last=*/false);
     const auto count = static_cast<std::uint16_t>(frame_.next - program::SlotOf(variables));
     const Operand order = coder_.Compute(*guard.by);
     if (bar) coder_.RequireBelow(*bar, guard, order, next);

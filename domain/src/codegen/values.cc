@@ -266,9 +266,11 @@ Operand Coder::ComputeCount(const model::Expr& expr, Operand result) {
   const Nested nested(*this);
   const Label done = code_.NewLabel();
   Copy(code_.Constant(0), result);
-  const Label next = Query(expr.operands[0], done, temps_, temps_);
-  Arithmetic(model::Op::kAdd, ValueType::kInt, result, code_.Constant(1), expr.span, result);
-  code_.Jump(next);
+  const Label next = Query(expr.operands[0], done, temps_, temps_, /*batches_last=*/false);
+  if (!CountInBatches(result)) {
+    Arithmetic(model::Op::kAdd, ValueType::kInt, result, code_.Constant(1), expr.span, result);
+    code_.Jump(next);
+  }
   code_.Bind(done);
   return result;
 }

@@ -8,22 +8,13 @@
 
 namespace htn::program {
 
-HTN_INLINE Ordering::List Cpu::OneIndexList(Operand index) {
-  const Word* given = m.At(index);
-  Ordering::List list{};
-  if (Order().FindQuickly(*given, 1, list)) [[likely]]
-    return list;
-  return m.FindList(pc->number, given);
-}
-
 /// Binds the variables at `a` to the next row of an ordering. Then come the operand of its position in the list, and
 /// those of the given indexes. A position outlasts backtracking, which puts the list back as it was.
 template <bool kOneIndex>
 HTN_INLINE void Cpu::Bind(bool first) {
   const auto* operands = Payload<Operand>();
   if constexpr (!kOneIndex) ReadList(m.row_.data());
-  const Ordering::List list =
-      kOneIndex ? OneIndexList(Payload<Operand>()[1]) : m.FindList(pc->number, m.row_.data() + 1);
+  const Ordering::List list = kOneIndex ? m.OneIndexList(pc) : m.FindList(pc->number, m.row_.data() + 1);
   Word* cursor = m.At(operands[0]);
   const Word position = first ? 0 : *cursor;
   if (position == list.count) {
@@ -58,37 +49,37 @@ HTN_INSTRUCTION(NextRow) {
 /// are Ints.
 HTN_INSTRUCTION(Seek) { m.Seek(*pc++); }
 
-HTN_INLINE const Instruction* Cpu::AfterColumns() const { return Payload<Instruction>(sizeof(Word)) + pc->flag; }
-
-/// A NextEntry that skips the rows which fail the `flag` column instructions that follow it. Its cursor holds the end
-/// of the last batch, and a bit for each row of that which passed and has not been tried. The batches are short,
-/// because the first match is often the only one that is wanted.
-HTN_INLINE void Cpu::Match(Word cursor) {
-  constexpr std::uint32_t kShortBatch = 16;
-  const Ordering::List list = OneIndexList(Payload<Operand>()[1]);
-  Word end = cursor >> 32;
-  auto passing = static_cast<std::uint32_t>(cursor);
-  if (passing == 0 && end < list.count) {
-    passing = m.RunColumns(Payload<Instruction>(sizeof(Word)), AfterColumns(), list.rows + end,
-                           std::min<Word>(list.count - end, kShortBatch));
-    end += kShortBatch;
-  }
-  *m.At(*Payload<Operand>()) = end << 32 | (passing & (passing - 1));
-  if (passing != 0) {
-    *m.At(pc->a) = list.rows[end - kShortBatch + std::countr_zero(passing)];
-    pc = AfterColumns();
-  } else if (end >= list.count) {
-    pc = Target();
-  }
-}
-
-/// Between the two stand `flag` instructions, which work out again what the columns need and a choice does not keep.
-HTN_INSTRUCTION(FirstMatch) {
-  pc += 1 + pc->flag;
-  Match(0);
-}
+/// A NextEntry that skips the rows which fail the `flag` column instructions that follow it. Between it and its First
+/// stand the First's `flag` instructions, which work out again what the columns need and a choice does not keep.
 HTN_INSTRUCTION(NextMatch) {
-  if (!OutOfFuel()) Match(Get<Word>(*Payload<Operand>()));
+  if (!OutOfFuel()) pc = m.Match(pc, Get<Word>(*Payload<Operand>()));
+}
+HTN_INSTRUCTION(FirstMatch) { pc = m.Match(pc + 1 + pc->flag, 0); }
+
+/// Runs the `flag` column instructions that follow on the batch of the list that starts at `position`, and gives `use`
+/// its candidates and a bit for each that passed. Stays here if there is another batch.
+template <class Use>
+HTN_INLINE void Cpu::RunBatch(Word position, Use use) {
+  const Ordering::List list = m.OneIndexList(pc);
+  if (const Word count = std::min<Word>(list.count - position, kBatchSize); count != 0)
+    use(list.rows + position, m.RunColumns(pc, list.rows + position, count));
+  if (position + kBatchSize >= list.count) [[likely]] {
+    pc = Target();
+  } else {
+    *m.At(*Payload<Operand>()) = position + kBatchSize;
+  }
+}
+
+/// Adds the number of matches to `a`.
+HTN_INLINE void Cpu::CountBatch(Word position) {
+  RunBatch(position, [&](const Word* /*candidates*/, Word passing) { *m.At(pc->a) += std::popcount(passing); });
+}
+HTN_INSTRUCTION(FirstCountBatch) {
+  ++pc;
+  CountBatch(0);
+}
+HTN_INSTRUCTION(NextCountBatch) {
+  if (!OutOfFuel()) CountBatch(Get<Word>(*Payload<Operand>()));
 }
 
 /// Counts `a` up, unless it has reached `b`.
@@ -124,29 +115,20 @@ HTN_INLINE void Cpu::Rank() {
 HTN_INSTRUCTION(RankInt) { Rank<std::int64_t>(); }
 HTN_INSTRUCTION(RankFloat) { Rank<float>(); }
 
-/// A NextEntry, the `flag` column instructions that follow it and a Rank of the column `a`, for one batch.
+/// A Rank of the column `a` for each match.
 template <class T>
 HTN_INLINE void Cpu::RankBatch(Word position) {
-  constexpr std::uint32_t kStride = kCandidateHeader + 1;
-  const Ordering::List list = OneIndexList(Payload<Operand>()[1]);
-  if (const std::uint32_t count = std::min<Word>(list.count - position, kBatchSize); count != 0) {
-    const Word* candidates = list.rows + position;
-    Word passing = m.RunColumns(Payload<Instruction>(sizeof(Word)), AfterColumns(), candidates, count);
+  RunBatch(position, [&](const Word* candidates, Word passing) {
+    constexpr std::uint32_t kStride = kCandidateHeader + 1;
     std::uint32_t top = m.ranking_top_;
     Word* ranking = m.RankingWithRoom(top + kBatchSize * kStride);
-    const Word* orders = m.At(pc->a);
-    for (; passing != 0; passing &= passing - 1, top += kStride) {
+    for (const Word* orders = m.At(pc->a); passing != 0; passing &= passing - 1, top += kStride) {
       const int i = std::countr_zero(passing);
       SetOrder(ranking + top, FromWords<T>(orders + i), top);
       ranking[top + kCandidateHeader] = candidates[i];
     }
     m.ranking_top_ = top;
-  }
-  if (position + kBatchSize >= list.count) [[likely]] {
-    pc = Target();
-  } else {
-    *m.At(*Payload<Operand>()) = position + kBatchSize;
-  }
+  });
 }
 HTN_INSTRUCTION(FirstIntBatch) {
   ++pc;

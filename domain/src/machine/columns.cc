@@ -5,6 +5,11 @@
 namespace htn::program {
 namespace {
 
+// They follow the binder's two operands.
+const Instruction* ColumnsOf(const Instruction* binder) {
+  return reinterpret_cast<const Instruction*>(reinterpret_cast<const Word*>(binder + 1) + 1);
+}
+
 // An operand that is the same for every candidate has a stride of zero.
 template <class T>
 struct Column {
@@ -87,10 +92,10 @@ template <class Compare>
   }
 }
 
-Word Machine::RunColumns(const Instruction* code, const Instruction* end, const Word* candidates, std::size_t count) {
+HTN_INLINE Word Machine::RunColumnsInline(const Instruction* binder, const Word* candidates, std::size_t count) {
   SetBase(Space::kCandidate, candidates);
   Word passing = ~Word{0} >> (64 - count);
-  for (; code != end && passing != 0; ++code) {
+  for (const Instruction *code = ColumnsOf(binder), *end = code + binder->flag; code != end && passing != 0; ++code) {
     if (code->c != kOwnEntryFilter || !TableAt(code->number).is_dense()) {
       passing &= RunColumn(*code, count);
       continue;
@@ -110,6 +115,28 @@ Word Machine::RunColumns(const Instruction* code, const Instruction* end, const 
     }
   }
   return passing;
+}
+
+Word Machine::RunColumns(const Instruction* binder, const Word* candidates, std::size_t count) {
+  return RunColumnsInline(binder, candidates, count);
+}
+
+// The cursor holds the end of the last batch, and a bit for each row of that which passed and has not been tried. The
+// batches are short, because the first match is often the only one that is wanted.
+const Instruction* Machine::Match(const Instruction* match, Word cursor) {
+  constexpr std::uint32_t kShortBatch = 16;
+  const Ordering::List list = OneIndexList(match);
+  Word end = cursor >> 32;
+  auto passing = static_cast<std::uint32_t>(cursor);
+  if (passing == 0 && end < list.count) {
+    passing = RunColumnsInline(match, list.rows + end, std::min<Word>(list.count - end, kShortBatch));
+    end += kShortBatch;
+  }
+  if (passing == 0 && end >= list.count) return TargetOf(match);
+  *At(*reinterpret_cast<const Operand*>(match + 1)) = end << 32 | (passing & (passing - 1));
+  if (passing == 0) return match;
+  *At(match->a) = list.rows[end - kShortBatch + std::countr_zero(passing)];
+  return ColumnsOf(match) + match->flag;
 }
 
 }  // namespace htn::program

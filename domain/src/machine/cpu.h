@@ -14,6 +14,15 @@ namespace htn::program {
 
 inline constexpr Instruction kStopInstruction{.opcode = Opcode::kStop};
 
+/// The list that a binder of one variable walks. Its operands are its cursor and the index that is given.
+HTN_INLINE Ordering::List Machine::OneIndexList(const Instruction* binder) {
+  const Word* given = At(reinterpret_cast<const Operand*>(binder + 1)[1]);
+  Ordering::List list{};
+  if (orderings_[binder->number].FindQuickly(*given, 1, list)) [[likely]]
+    return list;
+  return FindList(binder->number, given);
+}
+
 struct Cpu {
   using TrailEntry = Machine::TrailEntry;
   using Choice = Machine::Choice;
@@ -136,9 +145,7 @@ struct Cpu {
     *choices++ = {alternative, trail, steps, frame, frames_top};
   }
 
-  /// `number` is a table or an ordering.
   HTN_INLINE const RowMap& Table() const { return m.TableAt(pc->number); }
-  HTN_INLINE Ordering& Order() const { return m.orderings_[pc->number]; }
 
   template <class Compute>
   HTN_INLINE void Checked(char sign, Compute compute);
@@ -148,9 +155,9 @@ struct Cpu {
   HTN_INLINE const Word* FindEntry() const;
   template <bool kOneIndex>
   HTN_INLINE void Bind(bool first);
-  HTN_INLINE Ordering::List OneIndexList(Operand index);
-  HTN_INLINE const Instruction* AfterColumns() const;
-  HTN_INLINE void Match(Word cursor);
+  template <class Use>
+  HTN_INLINE void RunBatch(Word position, Use use);
+  HTN_INLINE void CountBatch(Word position);
   template <class T>
   HTN_INLINE void RankBatch(Word position);
   template <class T>

@@ -22,7 +22,7 @@ constexpr bool RunsApart(Opcode opcode) {
                                    kFloor,          kCeil,    kRound,   kResting,    kCooling,  kNote,   kSeek,
                                    kFirstRow,       kNextRow, kConsult, kSolve,      kPause};
   return std::ranges::find(kCallers, opcode) != kCallers.end() || (opcode >= kEqualText && opcode <= kEndsWith) ||
-         (opcode >= kFirstIntBatch && opcode <= kNextFloatBatch);
+         (opcode >= kFirstCountBatch && opcode <= kNextFloatBatch);
 }
 
 template <Opcode kOpcode>

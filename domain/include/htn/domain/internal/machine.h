@@ -213,8 +213,6 @@ class Machine {
   const RowMap& TableAt(std::uint32_t number) const { return tables_[number]; }
 
   void Execute();
-  Word RunColumns(const Instruction* code, const Instruction* end, const Word* candidates, std::size_t count);
-  Word RunColumn(const Instruction& code, std::size_t count);
   Halt Drive(std::uint64_t budget) {
     const std::uint64_t granted = RunToCheckpoint(budget);
     return halt_ != Halt::kSuspended ? halt_ : DriveOn(budget, granted);
@@ -259,12 +257,17 @@ class Machine {
   const Instruction* FollowScript();
   bool RefusesStep(std::uint32_t site, const Word* steps_top);
   bool HasActionStep(const Word* steps_top) const;
+  Ordering::List OneIndexList(const Instruction* binder);
   Ordering::List FindList(std::uint32_t number, const Word* given);
+  const Instruction* Match(const Instruction* match, Word cursor);
+  Word RunColumns(const Instruction* binder, const Word* candidates, std::size_t count);
+  Word RunColumnsInline(const Instruction* binder, const Word* candidates, std::size_t count);
+  Word RunColumn(const Instruction& code, std::size_t count);
   const Instruction* ScoreNearest(const Instruction* nearest);
   const Instruction* ScoreAnyList(const Instruction* nearest);
   template <class Find>
   const Instruction* ScoreList(const Instruction* nearest, Ordering::List list, Find find);
-  const Instruction* TakeNearest(const Instruction* take, Word score, Word* stack, Word stretch);
+  const Instruction* TakeNearest(const Instruction* take, Word score, const Word* stack, Word stretch);
   const Instruction* TakeNextNearest(const Instruction* take);
   void Seek(const Instruction& seek);
   void GrowFrames(std::size_t words);

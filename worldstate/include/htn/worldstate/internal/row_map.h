@@ -24,11 +24,12 @@ class alignas(64) RowMap {
   /// `Find` for rows of one word, as a function that keeps the array's bounds at hand.
   template <std::uint32_t kWidth>
   auto FinderOf() const {
-    return [this, base = dense_base_, size = dense_size_, cells = dense_.data()](Word index) {
-      if (index - base < size) [[likely]]
-        return cells + (index - base) * kWidth;
-      return FindOutside(index);
-    };
+    return [this, base = dense_base_, size = dense_size_, cells = dense_.data()](Word index)
+               __attribute__((always_inline)) {
+                 if (index - base < size) [[likely]]
+                   return cells + (index - base) * kWidth;
+                 return FindHashed(&index, {1, kWidth});
+               };
   }
 
   /// Whether the array holds every index of a sorted list, given the first and the last.
@@ -45,12 +46,13 @@ class alignas(64) RowMap {
     };
   }
 
-  /// `FinderOf` with no branch and no call, for as long as `is_dense`.
+  /// `FinderOf` with no branch, for as long as `is_dense`.
   auto BranchlessFinder() const {
     return [base = dense_base_, size = dense_size_, cells = reinterpret_cast<std::uintptr_t>(dense_.data()),
             initial = reinterpret_cast<std::uintptr_t>(initial_.data())](Word index) {
       const Word offset = index - base;
       const std::uintptr_t inside = cells + offset * sizeof(Word);
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
       return reinterpret_cast<const Word*>(__builtin_expect_with_probability(offset < size, 1, 0.5) ? inside : initial);
     };
   }
@@ -76,14 +78,42 @@ class alignas(64) RowMap {
   std::size_t size() const { return dense_count_ + hashed_count_; }
 
  private:
+  // Callers that know it pass constants, which unrolls the loops below.
+  struct Shape {
+    std::size_t arity;
+    std::size_t width;
+  };
+
   std::size_t stride() const { return arity_ + width_; }
-  bool IsInitial(const Word* value) const {
-    return value[0] == initial_[0] && (width_ == 1 || value[1] == initial_[1]);
+  bool IsInitial(const Word* value, std::size_t width) const {
+    return value[0] == initial_[0] && (width == 1 || value[1] == initial_[1]);
   }
-  std::size_t HomeOf(const Word* row) const;
-  std::size_t SlotOf(const Word* row) const;
+  bool IsInitial(const Word* value) const { return IsInitial(value, width_); }
+
+  std::size_t HomeOf(const Word* row, std::size_t arity) const {
+    Word hash = 0;
+    for (std::size_t i = 0; i < arity; ++i) {
+      hash = (hash ^ row[i]) * 0x9e3779b97f4a7c15U;
+      hash ^= hash >> 32;
+    }
+    return (hash * 0xbf58476d1ce4e5b9U >> 32) & slot_mask_;
+  }
+
+  // The row's slot, or the free one where it would go.
+  [[gnu::always_inline]] const Word* SlotOf(const Word* row, Shape shape) const {
+    for (std::size_t slot = HomeOf(row, shape.arity);; slot = (slot + 1) & slot_mask_) {
+      const Word* held = &hashed_[slot * (shape.arity + shape.width)];
+      Word difference = 0;
+      for (std::size_t i = 0; i < shape.arity; ++i) difference |= held[i] ^ row[i];
+      if (difference == 0 || IsInitial(held + shape.arity, shape.width)) return held;
+    }
+  }
+  Word* SlotOf(const Word* row) { return const_cast<Word*>(SlotOf(row, {arity_, width_})); }
+
+  [[gnu::always_inline]] const Word* FindHashed(const Word* row, Shape shape) const {
+    return hashed_count_ == 0 ? initial_.data() : SlotOf(row, shape) + shape.arity;
+  }
   const Word* FindHashed(const Word* row) const;
-  [[gnu::pure]] const Word* FindOutside(Word index) const;
   void EraseSlot(std::size_t slot);
   void Insert(const Word* row, Cell value);
   bool Widen(Word index);
