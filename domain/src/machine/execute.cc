@@ -25,6 +25,9 @@ constexpr bool RunsApart(Opcode opcode) {
          (opcode >= kFirstCountBatch && opcode <= kNextFloatBatch);
 }
 
+// One method's guard mostly leads to the next one's, and a branch to that is predicted better than a jump.
+constexpr bool IsGuardedTry(Opcode opcode) { return opcode >= Opcode::kTry1 && opcode <= Opcode::kTry3; }
+
 template <Opcode kOpcode>
 [[gnu::noinline]] const Instruction* RunApart(Machine& machine, const Instruction* pc) {
   Cpu cpu(machine);
@@ -60,6 +63,10 @@ void Machine::Execute() {
 #define HTN_HANDLER(name)                                                       \
   Do##name : if constexpr (Opcode::k##name == Opcode::kStop) return cpu.Save(); \
   Run<Opcode::k##name>(cpu);                                                    \
+  if constexpr (IsGuardedTry(Opcode::k##name)) {                                \
+    if (cpu.pc->opcode == Opcode::kTry1) goto DoTry1;                           \
+    if (cpu.pc->opcode == Opcode::kTry2) goto DoTry2;                           \
+  }                                                                             \
   HTN_DISPATCH;
 
   HTN_DISPATCH;
