@@ -93,6 +93,20 @@ TEST(LongevityTest, AFailedActionsStreakIsForgottenOnlyWhenItIsOldAndOneOfMany) 
   }
 }
 
+TEST(LongevityTest, AGroupsOldTextsDoNotGrowWithTheAgentsOfOtherGroups) {
+  constexpr GroupId kGroups = 50;
+  Crew crew("shared key order: String");
+  for (Word entity = 0; entity < 4000; ++entity) crew.Spawn(entity, entity % kGroups);
+  for (int frame = 0; frame < 30; ++frame) {
+    for (GroupId group = 0; group < kGroups; ++group) crew.Shared(group).Set("order", std::string(1000 + frame, '!'));
+    crew.Tick();
+  }
+  int texts = 0;
+  for (GroupId group = 0; group < kGroups; ++group)
+    crew.Shared(group).storage().strings()->ForEach([&](Word) { ++texts; });
+  EXPECT_LT(texts, 8 * kGroups);
+}
+
 // Each thing that reads the clock, with spans that no Float could add to a month.
 constexpr const char* kClockwork = R"(
   import "std/timer"

@@ -89,6 +89,7 @@ class ServiceCore final : public Coordinator {
   void DeliverAllShared();
   void DeliverShared(const Slot& slot) const;
   void ForgetSharedNews();
+  void CollectSharedStrings();
 
   // commands.cc
   void Post(Command command);
@@ -135,6 +136,7 @@ class ServiceCore final : public Coordinator {
   std::vector<std::unique_ptr<SharedKeys>> views;
   std::map<std::pair<GroupId, std::uint32_t>, std::uint32_t> view_numbers;  ///< By group, then role.
   std::vector<SharedKeys*> views_with_news;
+  std::size_t shared_text_bytes = 0;  ///< Written to shared keys since their texts were last collected.
 
   std::pmr::vector<Slot> slots;
   std::pmr::vector<std::uint32_t> free_slots;

@@ -25,7 +25,7 @@ const WorldState::Hooks SharedKeys::kHooks = {
                              *view.core_.roles[view.role].runtime->domain,
                              EntityId()});
         },
-    .collect_strings = [](WorldState& /*state*/) {}};  // `ForgetNews` does.
+    .collect_strings = [](WorldState& /*state*/) {}};  // `CollectSharedStrings` does.
 
 SharedKeys::SharedKeys(ServiceCore& core, const Domain& domain, std::uint32_t own_number, std::uint32_t role_number,
                        GroupId group_id)
@@ -57,6 +57,8 @@ bool SharedKeys::Change(const Entry& entry) {
     if (copy != nullptr) copy->Exchange(stored);
   }
   MarkChanged(*entry.key);
+  if (entry.key->type.value == ValueType::kString)
+    core_.shared_text_bytes += sizeof(std::string) + TextOf(stored.value[0]).size();
   for (AgentRecord* agent : core_.tapped_agents) {
     if (agent->group() == &storage_) agent->agent_tap()->SharedChanged(stored);
   }
@@ -72,23 +74,6 @@ void SharedKeys::ForgetNews() {
   has_news = false;
   changed_entries.clear();
   std::fill_n(storage_.words(), schema().change_words(), 0);
-  if (storage_.strings() != nullptr && storage_.strings()->WorthCollecting(core_.slots.size())) CollectStrings();
-}
-
-// A step or a node may still hold a text that the key has lost.
-void SharedKeys::CollectStrings() {
-  absl::flat_hash_set<Word> unclaimed;
-  storage_.strings()->ForEach([&](Word text) { unclaimed.insert(text); });
-  std::vector<Word> held;
-  std::vector<Word> words;
-  for (const Slot& slot : core_.slots) {
-    if (slot.record == nullptr || slot.view != number) continue;
-    words.clear();
-    slot.record->AddStringRoots(words);
-    std::ranges::copy_if(words, std::back_inserter(held), [&](Word word) { return unclaimed.erase(word) != 0; });
-  }
-  storage_.CollectStrings(std::move(held));
-  DropCopies();
 }
 
 void SharedKeys::DropCopies() {
@@ -191,6 +176,33 @@ void ServiceCore::DeliverShared(const Slot& slot) const {
 void ServiceCore::ForgetSharedNews() {
   for (SharedKeys* view : views_with_news) view->ForgetNews();
   views_with_news.clear();
+  if (shared_text_bytes > (slots.size() + views.size()) * sizeof(Word)) CollectSharedStrings();
+}
+
+// A step or a node may still hold a text that the key has lost. Finding those takes a pass over all agents, so the
+// groups share one: if each waited until its own texts paid for that, they would pile up as groups times agents.
+void ServiceCore::CollectSharedStrings() {
+  shared_text_bytes = 0;
+  absl::flat_hash_map<std::uint32_t, std::vector<Word>> held_by_view;
+  absl::flat_hash_set<Word> unclaimed;
+  for (const std::unique_ptr<SharedKeys>& view : views) {
+    if (!view->storage().WorthCollectingStrings()) continue;
+    held_by_view[view->number];
+    view->storage().strings()->ForEach([&](Word text) { unclaimed.insert(text); });
+  }
+  if (held_by_view.empty()) return;
+  std::vector<Word> words;
+  for (const Slot& slot : slots) {
+    const auto held = slot.record == nullptr ? held_by_view.end() : held_by_view.find(slot.view);
+    if (held == held_by_view.end()) continue;
+    words.clear();
+    slot.record->AddStringRoots(words);
+    std::ranges::copy_if(words, std::back_inserter(held->second), [&](Word word) { return unclaimed.contains(word); });
+  }
+  for (auto& [number, held] : held_by_view) {
+    views[number]->storage().CollectStrings(std::move(held));
+    views[number]->DropCopies();
+  }
 }
 
 void ServiceCore::DeliverAllShared() {

@@ -37,8 +37,6 @@ class SharedKeys final : public WorldState {
   std::vector<Word> changed_entries;
 
  private:
-  void CollectStrings();
-
   static const Hooks kHooks;
 
   ServiceCore& core_;
