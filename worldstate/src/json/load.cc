@@ -1,7 +1,5 @@
-#include <absl/container/flat_hash_set.h>
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "htn/worldstate/internal/spelling.h"
@@ -42,7 +40,7 @@ class StateReader {
   }
 
  private:
-  // The entries of a key lie in `values_` up to `end`, each as its indexes and then its value.
+  // The entries of a key lie packed in `words_` up to `end`, each as its indexes and then its value.
   struct Member {
     const KeyInfo* key;
     std::size_t end;
@@ -50,7 +48,8 @@ class StateReader {
 
   bool ReadObject() {
     members_.clear();
-    values_.clear();
+    words_.clear();
+    texts_.clear();
     seen_keys_.assign(schema_.keys().size(), false);
     if (!reader_.Expect(TokenKind::kOpenObject, "a state, which is an object such as {\"ammo\": 3}")) return false;
     while (!reader_.Accept(TokenKind::kCloseObject)) {
@@ -60,7 +59,7 @@ class StateReader {
         reader_.Explain("key '" + key->name + "': ");
         return false;
       }
-      members_.push_back({key, values_.size()});
+      members_.push_back({key, words_.size()});
     }
     return true;
   }
@@ -68,11 +67,11 @@ class StateReader {
   const KeyInfo* ReadKey() {
     const Token& name = reader_.Peek();
     if (!reader_.Expect(TokenKind::kString, "a key")) return nullptr;
-    const KeyInfo* key = schema_.Find(name.text);
+    const KeyInfo* key = schema_.Find(name.text());
     if (key == nullptr) {
       std::vector<std::string_view> known;
       for (const KeyInfo& declared : schema_.keys()) known.emplace_back(declared.name);
-      reader_.Fail(name, "no key '" + json::Excerpt(name.text) + "' is declared" + DidYouMean(name.text, known));
+      reader_.Fail(name, "no key '" + json::Excerpt(name.text()) + "' is declared" + DidYouMean(name.text(), known));
       return nullptr;
     }
     if (seen_keys_[key->id]) {
@@ -87,14 +86,17 @@ class StateReader {
     const Token& token = reader_.Peek();
     std::optional<Value> value = reader_.ReadValue(type.value);
     if (!value) return false;
-    if (type.is_enum() && !schema_.Check(*value, type).ok()) {
+    Cell cell;
+    if (auto* text = boost::variant2::get_if<std::string>(&*value)) {
+      cell[0] = WordOf(&texts_.emplace_back(std::move(*text)));
+    } else if (!schema_.TryPack(*value, type, cell)) {  // JSON has no NaN, so it is outside its enum.
       const EnumDeclaration& enumeration = schema_.enums()[type.enumeration];
       const std::vector<std::string_view> members(enumeration.members.begin(), enumeration.members.end());
       const std::string written = token.kind == TokenKind::kString ? json::Excerpt(token.source) : ToText(*value);
-      reader_.Fail(token, written + " is not a member of " + enumeration.name + DidYouMean(token.text, members));
+      reader_.Fail(token, written + " is not a member of " + enumeration.name + DidYouMean(token.text(), members));
       return false;
     }
-    values_.push_back(*std::move(value));
+    for (std::uint32_t i = 0; i < WidthOf(type.value); ++i) words_.push_back(cell[i]);
     return true;
   }
 
@@ -103,15 +105,15 @@ class StateReader {
     for (const Type index : key.indexes) shape.append(schema_.NameOf(index)).append(", ");
     shape.append(schema_.NameOf(key.type)).append("]");
     const std::string row = "a row " + shape;
-    seen_rows_.clear();
+    RowMap seen(key.indexes.size(), 1, {}, std::pmr::new_delete_resource());
     if (!reader_.Expect(TokenKind::kOpenList, "a list of rows " + shape)) return false;
     while (!reader_.Accept(TokenKind::kCloseList)) {
-      if (!ReadRow(key, row)) return false;
+      if (!ReadRow(key, row, seen)) return false;
     }
     return true;
   }
 
-  bool ReadRow(const KeyInfo& key, const std::string& row) {
+  bool ReadRow(const KeyInfo& key, const std::string& row, RowMap& seen) {
     const Token& open = reader_.Peek();
     const auto refuse = [&](std::string cause) {
       reader_.Fail(open, std::move(cause));
@@ -121,13 +123,10 @@ class StateReader {
       return reader_.Accept(TokenKind::kCloseList) ? refuse("too few values for " + row) : ReadValue(type);
     };
     if (!reader_.Expect(TokenKind::kOpenList, row)) return false;
-    PackedIndexes packed;
-    for (const Type index : key.indexes) {
-      if (!read(index)) return false;
-      packed.push_back(schema_.Pack(values_.back(), index, nullptr)[0]);
-    }
+    const std::size_t first = words_.size();
+    if (!std::ranges::all_of(key.indexes, read)) return false;
     if (!read(key.type) || !reader_.Expect(TokenKind::kCloseList, "']' to end the row")) return false;
-    return seen_rows_.insert(std::move(packed)).second || refuse("an earlier row has the same indexes");
+    return seen.Exchange(&words_[first], {1, 0})[0] == 0 || refuse("an earlier row has the same indexes");
   }
 
   absl::Status WriteTo(WorldState& state) const {
@@ -135,21 +134,21 @@ class StateReader {
     std::size_t at = 0;
     for (const auto& [key, end] : members_) {
       if (key->indexed()) state.Clear(key->name);
-      for (const std::size_t count = key->indexes.size(); at < end; at += count + 1) {
-        status.Update(state.TrySet(*key, {&values_[at], count}, values_[at + count]));
+      const std::size_t width = WidthOf(key->type.value);
+      for (const std::size_t count = key->indexes.size(); at < end; at += count + width) {
+        const Word* value = &words_[at + count];
+        status.Update(state.Write({key, &words_[at], {value[0], width == 2 ? value[1] : 0}}));
       }
     }
     return status;
   }
 
-  using PackedIndexes = absl::InlinedVector<Word, 2>;
-
   json::Reader reader_;
   const Schema& schema_;
   std::vector<Member> members_;
-  std::vector<Value> values_;
+  std::vector<Word> words_;
+  std::deque<std::string> texts_;
   std::vector<bool> seen_keys_;
-  absl::flat_hash_set<PackedIndexes> seen_rows_;
 };
 
 }  // namespace

@@ -29,10 +29,10 @@ Reader::Reader(std::string_view file, const JsonOptions& options)
       options_(options) {}
 
 void Reader::Start(std::string_view part, Extent extent) {
-  next_ = 0;
   // nlohmann would skip it unannounced, and the tokens' places would be wrong.
   if (part.starts_with(kByteOrderMark)) part.remove_prefix(kByteOrderMark.size());
   Tokenize(part, extent, tokens_);
+  next_ = tokens_.list.begin();
 }
 
 bool Reader::Accept(TokenKind kind) {
@@ -54,7 +54,7 @@ std::nullopt_t Reader::Fail(const Token& token, std::string cause) {
 }
 
 std::nullopt_t Reader::Unexpected(std::string_view wanted) {
-  if (Peek().kind == TokenKind::kError) return Fail(Peek(), Peek().text);
+  if (Peek().kind == TokenKind::kError) return Fail(Peek(), std::string(Peek().text()));
   return Fail(Peek(), absl::StrCat("expected ", std::string(wanted), ", got ", Describe(Peek())));
 }
 
@@ -95,7 +95,7 @@ std::optional<Integer> Reader::ReadInteger(std::string_view wanted) {
 std::optional<float> Reader::ReadFloat() {
   const Token& token = Peek();
   if (token.kind == TokenKind::kNumber) return Take(literals::ReadFloat(token.source));
-  if (token.text == "inf" || token.text == "-inf") return Take(literals::ReadFloat(token.text));
+  if (token.text() == "inf" || token.text() == "-inf") return Take(literals::ReadFloat(token.text()));
   return Unexpected("a Float");
 }
 
@@ -119,9 +119,9 @@ std::optional<Value> Reader::ReadEntity() {
 }
 
 std::optional<Value> Reader::ReadTag() {
-  if (Peek().kind == TokenKind::kString) return Take(literals::ReadTag(Peek().text, options_.names));
+  if (Peek().kind == TokenKind::kString) return Take(literals::ReadTag(Peek().text(), options_.names));
   if (!Expect(TokenKind::kOpenObject, "a Tag (a string)")) return std::nullopt;
-  if (Peek().text != "crc") return Unexpected("\"crc\"");
+  if (Peek().text() != "crc") return Unexpected("\"crc\"");
   ++next_;
   const auto crc = ReadInteger<std::uint32_t>("a CRC");
   if (!crc || !Expect(TokenKind::kCloseObject, "'}' after the CRC")) return std::nullopt;
@@ -146,12 +146,12 @@ std::optional<Value> Reader::ReadValue(ValueType type) {
       return ReadTag();
     case ValueType::kUuid:
       if (token.kind != TokenKind::kString) return Unexpected("a Uuid (a string)");
-      return Take(literals::ReadUuid(token.text));
+      return Take(literals::ReadUuid(token.text()));
     case ValueType::kString:
       break;
   }
   if (!Accept(TokenKind::kString)) return Unexpected("a String");
-  return token.text;
+  return std::string(token.text());
 }
 
 }  // namespace htn::json

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "htn/worldstate/json.h"
 #include "json/tokens.h"
@@ -23,7 +22,7 @@ class Reader {
   /// Begins on a part of `text()` that should hold one JSON value.
   void Start(std::string_view part, Extent extent = Extent::kAll);
 
-  const Token& Peek() const { return tokens_[next_]; }
+  const Token& Peek() const { return *next_; }
 
   /// Moves past the next token if it is of this kind.
   bool Accept(TokenKind kind);
@@ -57,8 +56,8 @@ class Reader {
   std::string_view file_;
   std::string_view text_;
   const JsonOptions& options_;
-  std::vector<Token> tokens_;
-  std::size_t next_ = 0;
+  Tokens tokens_;
+  std::deque<Token>::const_iterator next_;
   std::string_view culprit_;
   std::string cause_;
 };

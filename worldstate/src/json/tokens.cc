@@ -15,7 +15,7 @@ namespace {
 // Receives nlohmann's events. They carry no places, so it follows the parser through the text.
 class TokenCollector {
  public:
-  TokenCollector(std::string_view text, std::vector<Token>& tokens) : text_(text), rest_(text), tokens_(tokens) {}
+  TokenCollector(std::string_view text, Tokens& tokens) : text_(text), rest_(text), tokens_(tokens) {}
 
   bool null() { return Take(TokenKind::kNull, 4); }
   bool boolean(bool value) { return Take(TokenKind::kBool, value ? 4 : 5); }
@@ -33,7 +33,8 @@ class TokenCollector {
     SkipSeparators();
     std::size_t close = 1;
     while (rest_[close] != '"') close += rest_[close] == '\\' ? 2 : 1;
-    return Take(TokenKind::kString, close + 1, value);
+    return Take(TokenKind::kString, close + 1,
+                value.size() == close - 1 ? nullptr : &tokens_.decoded.emplace_back(value));
   }
 
   bool parse_error(std::size_t consumed, const std::string& /*token*/, const nlohmann::json::exception& error) {
@@ -57,7 +58,7 @@ class TokenCollector {
   void Finish(Extent extent) {
     rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_not_of(kBlanks)));
     if (rest_.empty() || extent == Extent::kFirstValue) {
-      tokens_.push_back({TokenKind::kEnd, rest_.substr(0, 0), {}});
+      tokens_.list.push_back({TokenKind::kEnd, rest_.substr(0, 0)});
     } else {
       Fail("this is not valid JSON: there is more after the value");
     }
@@ -100,9 +101,9 @@ class TokenCollector {
         LengthOfRun([](char c) { return c == ',' || c == ':' || c == ' ' || c == '\n' || c == '\r' || c == '\t'; }));
   }
 
-  bool Take(TokenKind kind, std::size_t length, std::string text = {}) {
+  bool Take(TokenKind kind, std::size_t length, const std::string* decoded = nullptr) {
     SkipSeparators();
-    tokens_.push_back({kind, rest_.substr(0, length), std::move(text)});
+    tokens_.list.push_back({kind, rest_.substr(0, length), decoded});
     rest_.remove_prefix(length);
     return true;
   }
@@ -125,20 +126,21 @@ class TokenCollector {
   }
 
   bool Fail(std::string cause) {
-    tokens_.push_back({TokenKind::kError, rest_.substr(0, 0), std::move(cause)});
+    tokens_.list.push_back({TokenKind::kError, rest_.substr(0, 0), &tokens_.decoded.emplace_back(std::move(cause))});
     return false;
   }
 
   std::string_view text_;
   std::string_view rest_;
-  std::vector<Token>& tokens_;
+  Tokens& tokens_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-void Tokenize(std::string_view text, Extent extent, std::vector<Token>& tokens) {
-  tokens.clear();
+void Tokenize(std::string_view text, Extent extent, Tokens& tokens) {
+  tokens.list.clear();
+  tokens.decoded.clear();
   TokenCollector collector(text, tokens);
   if (nlohmann::json::sax_parse(text, &collector, nlohmann::json::input_format_t::json,
                                 /*strict=*/extent == Extent::kAll))
