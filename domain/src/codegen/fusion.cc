@@ -19,7 +19,6 @@ bool IsLiteral(const model::Expr& expr, int depth = 3) {
           std::ranges::all_of(expr.operands, [&](const model::Expr& part) { return IsLiteral(part, depth - 1); }));
 }
 
-// Also sums and products of literals, and defs that are such: `health < MaxHealth / 4`.
 bool IsFixed(const model::Model& model, const model::Expr& expr, int depth) {
   using enum model::Op;
   if (IsLiteral(expr) || depth == 0) return IsLiteral(expr);
@@ -34,11 +33,6 @@ bool IsFixed(const model::Model& model, const model::Expr& expr, int depth) {
 std::optional<Cell> Folded(Generator& generator, const model::Expr& expr) {
   const std::optional<Value> value = check::Fold(generator.model, expr).value;
   return value ? std::optional(generator.schema.Pack(*value, expr.type, &generator.program.strings)) : std::nullopt;
-}
-
-// A trace tells of each def that is read.
-std::optional<Cell> AsFixed(Generator& generator, const model::Expr& expr) {
-  return IsFixed(generator.model, expr, generator.traced() ? 0 : 6) ? Folded(generator, expr) : std::nullopt;
 }
 
 // The agent's own plain key of one word that `expr` reads.
@@ -86,6 +80,11 @@ std::optional<Test> CompareKey(const KeyInfo& key, model::Op op, bool swapped, W
 
 std::optional<Cell> AsConstant(Generator& generator, const model::Expr& expr) {
   return IsLiteral(expr) ? Folded(generator, expr) : std::nullopt;
+}
+
+// A trace tells of each def that is read.
+std::optional<Cell> AsFixed(Generator& generator, const model::Expr& expr) {
+  return IsFixed(generator.model, expr, generator.traced() ? 0 : 6) ? Folded(generator, expr) : std::nullopt;
 }
 
 std::optional<Test> AsTest(Generator& generator, const model::Expr& expr, bool wanted) {

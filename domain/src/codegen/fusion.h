@@ -11,6 +11,9 @@ namespace htn::codegen {
 /// The packed value of a literal, also one with a sign or a conversion.
 std::optional<Cell> AsConstant(Generator& generator, const model::Expr& expr);
 
+/// The same, also of sums and products of literals, and of defs that are such: `MaxHealth / 4`.
+std::optional<Cell> AsFixed(Generator& generator, const model::Expr& expr);
+
 /// A test that passes exactly when `expr` is `wanted`.
 std::optional<program::Test> AsTest(Generator& generator, const model::Expr& expr, bool wanted);
 

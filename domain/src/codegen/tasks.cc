@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "codegen/coder.h"
+#include "codegen/dispatch.h"
 
 namespace htn::codegen {
 namespace {
@@ -265,14 +266,14 @@ void GenerateTasks(Generator& generator) {
       code.Emit({.opcode = Opcode::kSolve, .a = answers, .b = task});
     }
     if (methods.empty()) code.Emit({.opcode = Opcode::kBacktrack});
+    Dispatch dispatch(generator, task);
     for (const model::Method& method : methods) {
       if (!generator.Fits(code.here(), kMaxCodeWords, method.span, "words of code")) return;
-      const std::optional<Label> next = &method == &methods.back() ? std::nullopt : std::optional(code.NewLabel());
+      const std::optional<Label> next = dispatch.Begin(&method - methods.data());
       MethodCoder coder(generator, labels, steps.size());
       coder.Enter(next);
       steps.push_back(code.BindNew());
       coder.GenerateSteps();
-      if (next) code.Bind(*next);
     }
   }
   for (const auto& [call, task] : labels.calls) code.SetNumber(call, made.tasks[task].frame_words);
