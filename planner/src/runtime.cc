@@ -44,8 +44,12 @@ Runtime::Runtime(const std::shared_ptr<const Domain>& compiled, const Registry& 
       agent_words(always_slot + program.always_words),
       steps(engine::DescribeSteps(*domain, bindings)),
       tail_calls(*domain) {
-  for (const program::MethodCode& method : program.methods)
+  for (const program::MethodCode& method : program.methods) {
+    methods_by_name.try_emplace({method.task, method.source->name}, method_bits.size());
     method_bits.push_back(engine::BitsOf(*domain, method.reads.keys));
+  }
+  status_nodes.resize(std::size_t{runner_slot - status_slot} * 32);
+  for (std::uint32_t node = 0; node < status_numbers.size(); ++node) status_nodes[status_numbers[node]] = node;
   for (const model::Signature& signature : domain->model().operators) {
     callbacks.push_back({&bindings.operator_at(callbacks.size()), &signature});
   }

@@ -75,6 +75,10 @@ class Runtime : public engine::Environment, public std::enable_shared_from_this<
   std::vector<engine::StepInfo> steps;
   std::vector<Word> method_bits;  ///< Change bits of what each method reads.
   std::vector<Callbacks> callbacks;
+
+  // For snapshots.
+  std::vector<std::uint32_t> status_nodes;  ///< The node that has each of the `status_numbers`.
+  absl::flat_hash_map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> methods_by_name;  ///< In each task.
   engine::TailCalls tail_calls;
 
  private:

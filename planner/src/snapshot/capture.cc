@@ -34,15 +34,26 @@ class Capturer {
       if (agent_.always_memory()[program_.nodes[node].slot - 1] != 0)
         image.always.push_back(OfNode({node, agent_.always_memory(), 0}));
     }
-    for (std::uint32_t node = 0; node < program_.nodes.size(); ++node) {
-      if (const unsigned status = agent_.StatusOf(node); status != 0)
-        image.statuses.push_back({program_.nodes[node].identity, status});
-    }
+    image.statuses = Statuses();
     if (agent_.memories != nullptr) AddMemories(*agent_.memories, image);
     return image;
   }
 
  private:
+  std::vector<MarkImage> Statuses() const {
+    const Runtime& runtime = agent_.runtime();
+    std::vector<MarkImage> statuses;
+    for (std::size_t first = 0; first < runtime.status_nodes.size(); first += 32) {
+      Word left = agent_.words()[runtime.status_slot + first / 32];
+      for (std::size_t number = first; left != 0; left >>= 2, ++number) {
+        if ((left & 3) != 0)
+          statuses.push_back(
+              {program_.nodes[runtime.status_nodes[number]].identity, static_cast<std::int64_t>(left & 3)});
+      }
+    }
+    return statuses;
+  }
+
   std::vector<RestImage> OfRests(const Rests& rests) const {
     std::vector<RestImage> images;
     for (const Rests::Rest& rest : rests.all())

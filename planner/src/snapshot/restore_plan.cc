@@ -75,9 +75,10 @@ bool Restorer::RestoreItems(std::span<const ItemImage> items, Runner& runner, st
     const ItemImage& item = items[i];
     if (item.depth > parents.size() || (item.depth == 0) != (i == 0)) return false;
     parents.resize(item.depth);
-    const std::optional<std::uint32_t> site_id = i == 0 ? std::optional(root) : FindSite(parents.back().method, item);
-    if (!site_id || *site_id == kNoId || (i != 0 && *site_id < std::exchange(parents.back().next_site, *site_id + 1)))
-      return false;
+    const std::optional<std::uint32_t> site_id =
+        i == 0 ? std::optional(root) : FindSite(parents.back().method, parents.back().next_site, item);
+    if (!site_id || *site_id == kNoId) return false;
+    if (i != 0) parents.back().next_site = *site_id + 1;
     const program::Site& site = program_.sites[*site_id];
     const Place place{*site_id, i == 0 ? 0 : parents.back().frame};
     const bool is_task = site.kind == program::SiteKind::kTask || site.kind == program::SiteKind::kRoot;
@@ -94,15 +95,15 @@ bool Restorer::RestoreItems(std::span<const ItemImage> items, Runner& runner, st
     const bool has_child = i + 1 < items.size() && items[i + 1].depth > item.depth;
     if (!method || !(has_child || (!steps.empty() && program::LeavesNoTrace(*program_.methods[*method].source))))
       return false;
-    parents.push_back({frame, *method, 0});
+    parents.push_back({frame, *method, program_.methods[*method].first_site});
   }
   runner.SetPlan(frames, steps, runtime_.memory);
   return true;
 }
 
-std::optional<std::uint32_t> Restorer::FindSite(std::uint32_t method, const ItemImage& item) const {
-  for (std::uint32_t id = program_.methods[method].first_site;
-       id < program_.sites.size() && program_.sites[id].method == method; ++id) {
+std::optional<std::uint32_t> Restorer::FindSite(std::uint32_t method, std::uint32_t first,
+                                                const ItemImage& item) const {
+  for (std::uint32_t id = first; id < program_.sites.size() && program_.sites[id].method == method; ++id) {
     if (program_.sites[id].occurrence == item.occurrence && TargetOf(domain_, program_.sites[id]) == item.target)
       return id;
   }
@@ -111,9 +112,10 @@ std::optional<std::uint32_t> Restorer::FindSite(std::uint32_t method, const Item
 
 std::optional<std::uint32_t> Restorer::RestoreMethod(const MethodImage& image, std::uint32_t task, Word* frame) {
   const model::Task& source = domain_.model().tasks[task];
-  const auto found = std::ranges::find(source.methods, image.name, &model::Method::name);
-  if (source.name != image.task || found == source.methods.end()) return std::nullopt;
-  const std::uint32_t id = program_.tasks[task].first_method + (found - source.methods.begin());
+  const auto named = runtime_.methods_by_name.find(std::pair(task, image.name));
+  if (source.name != image.task || named == runtime_.methods_by_name.end()) return std::nullopt;
+  const std::uint32_t id = named->second;
+  const model::Method* found = program_.methods[id].source;
   if (program_.tasks[task].chosen_slot != 0) frame[program_.tasks[task].chosen_slot] = id;
   std::vector<bool> taken(image.variables.size());
   for (std::size_t i = 0; i < found->variables.size(); ++i) {

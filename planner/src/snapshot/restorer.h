@@ -36,7 +36,7 @@ class Restorer {
   bool RestoreRunner(const RunnerImage& image, Runner& runner, std::uint32_t root);
   bool RestoreStep(const NodeImage& image, Runner& runner);
   bool RestoreItems(std::span<const ItemImage> items, Runner& runner, std::uint32_t root);
-  std::optional<std::uint32_t> FindSite(std::uint32_t method, const ItemImage& item) const;
+  std::optional<std::uint32_t> FindSite(std::uint32_t method, std::uint32_t first, const ItemImage& item) const;
   std::optional<std::uint32_t> RestoreMethod(const MethodImage& image, std::uint32_t task, Word* frame);
   bool RestoreArguments(const ItemImage& item, const program::Site& site, Word* frame);
   bool RestoreOpenMethods(const RunnerImage& image, Runner& runner);

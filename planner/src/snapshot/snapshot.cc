@@ -33,7 +33,9 @@ void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, Dropped
   const std::shared_ptr<const Domain> old_domain = agent.environment->domain;  // The image's names point into it.
   AgentImage image = Capture(agent);
   AgentRecord* stand_in = AgentRecord::Create(runtime, {.entity = agent.entity(), .seed = 0}, group);
+  StateImage state = std::exchange(image.state, {});  // Nothing is lost for its values.
   const Restoration trial = Restore(image, *stand_in, runtime, group, dropped);
+  image.state = std::move(state);
   stand_in->Free();
   if (trial.lost_step || trial.lost_open_methods || !trial.lost_always.empty()) {
     Turn(agent, nullptr).Withdraw(trial.lost_step, trial.lost_open_methods, trial.lost_always);
@@ -48,6 +50,9 @@ void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, Dropped
   }
   DroppedList again;
   Restore(image, agent, runtime, group, again);
+  for (const Dropped& item : again) {
+    if (item.kind == Dropped::Kind::kKey) DropKey(item.name, dropped);
+  }
   agent.BumpRevision(1);
 }
 

@@ -61,14 +61,15 @@ void RestoreState(const StateImage& image, Storage& storage, Keys which, Dropped
     const KeyInfo* key =
         likely < keys.size() && keys[likely].name == saved.name ? &keys[likely] : storage.schema().Find(saved.name);
     if (key != nullptr) likely = key->id + 1;
-    if (key != nullptr && IsAmong(*key, which) && RestoreKey(saved, *key, storage)) continue;
-    // Keys stand first in the list, so that it takes few looks to find one.
-    const auto end =
-        std::ranges::find_if(dropped, [](const Dropped& item) { return item.kind != Dropped::Kind::kKey; });
-    if (std::ranges::find(dropped.begin(), end, saved.name, &Dropped::name) == end) {
-      dropped.insert(end, {Dropped::Kind::kKey, std::string(saved.name), EntityId(), 0});
-    }
+    if (key == nullptr || !IsAmong(*key, which) || !RestoreKey(saved, *key, storage)) DropKey(saved.name, dropped);
   }
+}
+
+// Keys stand first in the list, so that it takes few looks to find one.
+void DropKey(Name name, DroppedList& dropped) {
+  const auto end = std::ranges::find_if(dropped, [](const Dropped& item) { return item.kind != Dropped::Kind::kKey; });
+  if (std::ranges::find(dropped.begin(), end, name, &Dropped::name) == end)
+    dropped.insert(end, {Dropped::Kind::kKey, std::string(name), EntityId(), 0});
 }
 
 }  // namespace htn::engine
