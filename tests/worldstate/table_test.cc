@@ -88,27 +88,30 @@ TEST(TableTest, ARowMapAgreesWithAMap) {
 class ModelledOrdering {
  public:
   ModelledOrdering(std::vector<Type> types, std::uint32_t given)
-      : types_(std::move(types)),
-        given_(given),
-        table_(types_.size(), 1, {}, std::pmr::new_delete_resource()),
-        ordering_(types_, given, std::pmr::new_delete_resource()) {}
+      : types_(std::move(types)), given_(given), ordering_(types_, given, std::pmr::new_delete_resource()) {}
 
   void Write(const Words& row, bool value) {
-    if ((table_.Exchange(row.data(), {Word{value}, 0})[0] != 0) != value) ordering_.Update(row.data(), value, table_);
     std::set<Words>& list = model_[Part(row, given_)];
     const Words rest = Part(Unsigned(row), ~given_);
-    value ? void(list.insert(rest)) : void(list.erase(rest));
+    if (value ? list.insert(rest).second : list.erase(rest) != 0) ordering_.Update(row.data(), value);
   }
 
   bool Agrees() {
     const Words signs = Part(Unsigned(Words(types_.size())), ~given_);
     for (const auto& [given, rows] : model_) {
-      const Ordering::List list = ordering_.Find(given.data(), table_);
+      const std::size_t width = signs.size();
+      const std::size_t batch = window_.words.size() / width;
+      Ordering::List list = ordering_.Find(given.data(), rows.size(), batch, window_);
       if (list.count != rows.size()) return false;
-      for (const Word* word = list.rows; const Words& row : rows) {
-        for (std::size_t i = 0; i < row.size(); ++i) {
-          if (*word++ != (row[i] ^ signs[i])) return false;
+      const Words* previous = nullptr;
+      for (std::size_t at = 0; const Words& row : rows) {
+        if (at % batch == 0) list = ordering_.Find(given.data(), at, batch, window_);
+        for (std::size_t i = 0; i < width; ++i) {
+          if (list.rows[at * width + i] != (row[i] ^ signs[i])) return false;
         }
+        const bool starts_run = previous == nullptr || (*previous)[0] != row[0];
+        if (starts_run && ordering_.Seek(given.data(), row[0] ^ signs[0]) != at) return false;
+        previous = &row, ++at;
       }
     }
     return true;
@@ -131,8 +134,8 @@ class ModelledOrdering {
 
   std::vector<Type> types_;
   std::uint32_t given_;
-  RowMap table_;
   Ordering ordering_;
+  Ordering::Window window_;
   std::map<Words, std::set<Words>> model_;
 };
 
@@ -150,11 +153,15 @@ TEST(TableTest, AnOrderingAgreesWithSortedSets) {
   }));
 }
 
-TEST(TableTest, AnOrderingCatchesUpAfterManyWritesInTheMiddleOfALongList) {
-  ModelledOrdering ordering({{ValueType::kInt}}, 0);
-  for (int round = 0; round < 2; ++round) {
-    for (Word i = 0; i < 12'000; ++i) ordering.Write({Mix(i)}, round == 0 || i % 3 == 0);
-    EXPECT_TRUE(ordering.Agrees());
+TEST(TableTest, ALongListGrowsThinsAndDrainsThroughWritesInItsMiddle) {
+  for (const std::uint32_t given : {0, 1}) {
+    ModelledOrdering ordering({{ValueType::kEntityId}, {ValueType::kInt}}, given);
+    // Each round keeps one row in so many; the last but one keeps none.
+    for (const Word kept_one_in : {1, 3, 40, 2, 0, 1}) {
+      for (Word i = 1; i < 7000; ++i)
+        ordering.Write({Word{i % 8 == 0}, Mix(i)}, kept_one_in != 0 && i % kept_one_in == 0);
+      EXPECT_TRUE(ordering.Agrees()) << "given " << given << ", one in " << kept_one_in;
+    }
   }
 }
 

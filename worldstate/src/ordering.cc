@@ -10,66 +10,87 @@ namespace {
 // Up to this many rows, shifting a list costs less than planning how.
 constexpr std::uint32_t kShortList = 64;
 
-// Sorting costs about as much for each entry as moving this many rows.
-constexpr std::size_t kMovesPerSortedRow = 1024;
+// A write that would move more rows than this splits its list.
+constexpr std::uint32_t kMostMovedRows = 1024;
+
+// A `Place` could not count many more.
+constexpr std::uint32_t kLongestWholeList = 1 << 25;
 
 }  // namespace
 
-bool RowLess(std::span<const Type> types, const Word* left, const Word* right) {
-  for (std::size_t i = 0; i < types.size(); ++i) {
-    if (left[i] == right[i]) continue;
-    const Word sign = types[i].value == ValueType::kInt ? Word{1} << 63 : 0;
-    return (left[i] ^ sign) < (right[i] ^ sign);
-  }
-  return false;
-}
-
 Ordering::Ordering(std::span<const Type> indexes, std::uint32_t given, std::pmr::memory_resource* memory)
     : pool_(memory),
+      arity_(indexes.size()),
       width_(indexes.size() - std::popcount(given)),
       given_(given),
-      indexes_(indexes),
       places_(std::popcount(given), 1, {}, memory),
-      free_blocks_(memory) {}
-
-// Many writes in the middle of long lists are cheaper to sort once, when they are next read.
-void Ordering::Update(const Word* row, bool now_true, const RowMap& table) {
-  stale_ |= moved_rows_ > kMovesPerSortedRow * (table.size() + 1);
-  if (!stale_) Apply(row, now_true);
+      free_blocks_(memory) {
+  for (std::uint32_t i = 0, column = 0; i < arity_; ++i) {
+    if ((given >> i & 1) == 0) signed_ |= (indexes[i].value == ValueType::kInt ? 1 : 0) << column++;
+  }
 }
 
-void Ordering::Apply(const Word* row, bool now_true) {
+bool Ordering::Less(const Word* left, const Word* right) const {
+  std::uint32_t i = 0;
+  while (i + 1 < width_ && left[i] == right[i]) ++i;
+  return (left[i] ^ SignOf(i)) < (right[i] ^ SignOf(i));
+}
+
+// Writes come in order, are taken back, or take the first row.
+std::uint32_t Ordering::LowerBound(std::uint32_t first, std::uint32_t count, const Word* row) const {
+  const auto search = [&](auto is_below) -> std::uint32_t {
+    if (count == 0 || !is_below(0)) return 0;
+    if (is_below(count - 1)) return count;
+    constexpr std::uint32_t kNear = 4;
+    const std::uint32_t near = last_written_ - first - kNear / 2;
+    if (near < count && near + kNear < count && is_below(near) && !is_below(near + kNear))
+      return near + FirstFailing(kNear, [&](std::uint32_t at) { return is_below(near + at); });
+    return FirstFailing(count, is_below);
+  };
+  if (width_ != 1) return search([&](std::uint32_t at) { return Less(RowAt(first + at), row); });
+  return search([rows = RowAt(first), sign = SignOf(0), wanted = *row](std::uint32_t at) {
+    return (rows[at] ^ sign) < (wanted ^ sign);
+  });
+}
+
+std::size_t Ordering::Seek(const Word* given, Word lowest) const {
+  std::array<Word, kMaxIndexes> row;
+  for (std::uint32_t i = 0; i < width_; ++i) row[i] = i == 0 ? lowest : SignOf(i);
+  const Place place = PlaceOf(given);
+  if (!place.split) return LowerBound(place.first, place.count, row.data());
+  const std::uint32_t leaf = LeafFor(place, row.data());
+  return StartOf(place, leaf) + LowerBound(LeafAt(place, leaf).first, SizeOf(place, leaf), row.data());
+}
+
+void Ordering::Update(const Word* entry, bool now_true) {
+  if (given_ == 0) {
+    auto place = std::bit_cast<Place>(only_place_);
+    UpdateList(place, entry, now_true);
+    only_place_ = std::bit_cast<Word>(place);
+    return;
+  }
   std::array<Word, kMaxIndexes> given;
   std::array<Word, kMaxIndexes> rest;
-  std::array<Type, kMaxIndexes> rest_types;
-  for (std::size_t i = 0, given_count = 0; i < indexes_.size(); ++i) {
-    if ((given_ >> i & 1) != 0) {
-      given[given_count++] = row[i];
-    } else {
-      rest[i - given_count] = row[i];
-      rest_types[i - given_count] = indexes_[i];
-    }
-  }
-  auto place = std::bit_cast<Place>(PlaceOf(given.data()));
-  std::uint32_t at = 0;
-  for (std::uint32_t end = place.count; at < end;) {
-    const std::uint32_t middle = (at + end) / 2;
-    if (RowLess({rest_types.data(), width_}, RowAt(place.first + middle), rest.data())) {
-      at = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  if (now_true) {
+  for (std::size_t i = 0, given_count = 0; i < arity_; ++i)
+    ((given_ >> i & 1) != 0 ? given[given_count++] : rest[i - given_count]) = entry[i];
+  Place place = PlaceOf(given.data());
+  UpdateList(place, rest.data(), now_true);
+  places_.Exchange(given.data(), {std::bit_cast<Word>(place), 0});
+}
+
+[[gnu::always_inline]] inline void Ordering::UpdateList(Place& place, const Word* row, bool now_true) {
+  if (place.split) return UpdateLeaves(place, row, now_true);
+  const std::uint32_t count = place.count;
+  const std::uint32_t at = LowerBound(place.first, count, row);
+  if (std::min(at, count - at) > kMostMovedRows || count == kLongestWholeList) [[unlikely]] {
+    Split(place);
+    UpdateLeaves(place, row, now_true);
+  } else if (now_true) {
     OpenGap(place, at);
-    std::copy_n(rest.begin(), width_, RowAt(place.first + at));
+    Put(place.first + at, row);
   } else {
     CloseGap(place, at);
-  }
-  if (given_ == 0) {
-    only_place_ = std::bit_cast<Word>(place);
-  } else {
-    places_.Exchange(given.data(), {std::bit_cast<Word>(place), 0});
+    last_written_ = place.first + at;
   }
 }
 
@@ -96,14 +117,14 @@ void Ordering::OpenGap(Place& place, std::uint32_t at) {
     place.first = Allocate(place.size_class) + (is_long ? ((1U << place.size_class) - count) / 2 : 0);
     Move(old.first, place.first, at);
     Move(old.first + at, place.first + at + 1, count - at);
-    Release(old);
+    Release(old.first, old.size_class);
   }
   ++place.count;
 }
 
 void Ordering::CloseGap(Place& place, std::uint32_t at) {
   if (--place.count == 0) {
-    Release(place);
+    Release(place.first, place.size_class);
     place = {};
   } else if (at < place.count / 2) {
     Move(place.first, place.first + 1, at);
@@ -114,9 +135,13 @@ void Ordering::CloseGap(Place& place, std::uint32_t at) {
 }
 
 void Ordering::Move(std::size_t from, std::size_t to, std::size_t count) {
-  if (count == 0) return;
-  std::memmove(RowAt(to), RowAt(from), count * width_ * sizeof(Word));
-  if (count > kShortList) moved_rows_ += count;
+  if (count != 0) std::memmove(RowAt(to), RowAt(from), count * width_ * sizeof(Word));
+}
+
+void Ordering::Put(std::size_t at, const Word* row) {
+  last_written_ = at;
+  *RowAt(at) = *row;
+  if (width_ > 1) std::copy_n(row, width_, RowAt(at));
 }
 
 std::uint32_t Ordering::Allocate(std::uint32_t size_class) {
@@ -129,16 +154,14 @@ std::uint32_t Ordering::Allocate(std::uint32_t size_class) {
   std::size_t end = pool_.size() / width_;
   const std::size_t block = (end + capacity - 1) & ~(capacity - 1);
   pool_.resize((block + capacity) * width_);
-  for (; end < block; end += end & -end) {
-    Release({.first = end, .count = 0, .size_class = static_cast<Word>(std::countr_zero(end))});
-  }
+  for (; end < block; end += end & -end) Release(end, std::countr_zero(end));
   return block;
 }
 
-void Ordering::Release(Place place) {
-  const std::uint32_t block = place.first & ~((1U << place.size_class) - 1);
-  *RowAt(block) = free_blocks_[place.size_class];
-  free_blocks_[place.size_class] = block;
+void Ordering::Release(std::uint32_t row, std::uint32_t size_class) {
+  const std::uint32_t block = row & ~((1U << size_class) - 1);
+  *RowAt(block) = free_blocks_[size_class];
+  free_blocks_[size_class] = block;
 }
 
 void Ordering::Clear() {
@@ -146,19 +169,6 @@ void Ordering::Clear() {
   places_.Clear();
   pool_.clear();
   free_blocks_.clear();
-  stale_ = false;
-  moved_rows_ = 0;
-}
-
-void Ordering::Rebuild(const RowMap& table) {
-  Clear();
-  const std::vector<Word> entries = table.Entries();
-  std::vector<const Word*> rows;
-  for (std::size_t at = 0; at < entries.size(); at += indexes_.size() + 1) rows.push_back(&entries[at]);
-  std::sort(rows.begin(), rows.end(),
-            [&](const Word* left, const Word* right) { return RowLess(indexes_, left, right); });
-  for (const Word* row : rows) Apply(row, true);
-  moved_rows_ = 0;
 }
 
 }  // namespace htn

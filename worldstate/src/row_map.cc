@@ -9,6 +9,18 @@ namespace {
 // The longest array that so many entries may take.
 Word DenseLimit(std::size_t count) { return 16 + 8 * count; }
 
+// Too few for a call of `memmove` to pay. The empty `asm` keeps the compiler from making one of the loop.
+[[gnu::always_inline]] inline void CopyFew(const Word* from, std::size_t count, Word* to) {
+  for (std::size_t i = 0; i < count; ++i) {
+    Word word = from[i];
+    asm("" : "+r"(word));
+    to[i] = word;
+  }
+}
+
+// Whether so few entries are left in so many places that going through those would be most of a `Clear`.
+bool IsFarTooLarge(std::size_t places, std::size_t count) { return places > 4096 && places > 64 * count; }
+
 }  // namespace
 
 RowMap::RowMap(std::uint32_t arity, std::uint32_t width, Cell initial, std::pmr::memory_resource* memory)
@@ -21,47 +33,59 @@ const Word* RowMap::FindHashed(const Word* row) const {
 }
 
 Cell RowMap::Exchange(const Word* row, Cell value) {
-  const Word* dense = FindDense(arity_ == 0 ? 0 : *row, width_);
-  Word* held = const_cast<Word*>(dense != nullptr ? dense : FindHashed(row));
-  const Cell old{held[0], width_ == 2 ? held[1] : 0};
-  const bool was_initial = IsInitial(held);
-  const bool is_initial = IsInitial(value.data());
-  if (dense != nullptr || !(was_initial || is_initial)) {
-    held[0] = value[0];
-    if (width_ == 2) held[1] = value[1];
-    dense_count_ += static_cast<int>(was_initial) - static_cast<int>(is_initial);
-  } else if (!was_initial) {
-    EraseSlot((held - hashed_.data()) / stride());
-  } else if (!is_initial) {
-    Insert(row, value);
+  if (width_ == 1 && arity_ == 1) return Exchange(row, value, {1, 1});
+  if (width_ == 1 && arity_ == 2) return Exchange(row, value, {2, 1});
+  return Exchange(row, value, {arity_, width_});
+}
+
+[[gnu::always_inline]] inline Cell RowMap::Exchange(const Word* row, Cell value, Shape shape) {
+  const bool is_initial = IsInitial(value.data(), shape.width);
+  const auto exchange_at = [&](const Word* held) {
+    const Cell old{held[0], shape.width == 2 ? held[1] : 0};
+    CopyFew(value.data(), shape.width, const_cast<Word*>(held));
+    return old;
+  };
+  const auto find_dense = [&] {
+    return shape.arity > 1 ? nullptr : FindDense(shape.arity == 0 ? 0 : *row, shape.width);
+  };
+  const Word* dense = find_dense();
+  if (dense == nullptr && (hashed_count_ == 0 || 2 * hashed_count_ > slot_mask_)) [[unlikely]] {
+    if (IsInitial(FindHashed(row))) {
+      if (is_initial) return initial_;
+      MakeRoom(row);
+      dense = find_dense();
+    }
   }
+  if (dense != nullptr) {
+    dense_count_ += static_cast<int>(IsInitial(dense, shape.width)) - static_cast<int>(is_initial);
+    return exchange_at(dense);
+  }
+  Word* slot = const_cast<Word*>(SlotOf(row, shape));
+  const bool was_initial = IsInitial(slot + shape.arity, shape.width);
+  CopyFew(row, shape.arity, slot);
+  const Cell old = exchange_at(slot + shape.arity);
+  hashed_count_ += static_cast<int>(was_initial) - static_cast<int>(is_initial);
+  if (is_initial && !was_initial) Erase(slot, shape);
   return old;
 }
 
 // Moves later rows back rather than leave a marker, so that a map in steady use never needs rebuilding.
-void RowMap::EraseSlot(std::size_t slot) {
+[[gnu::always_inline]] inline void RowMap::Erase(const Word* held, Shape shape) {
+  const std::size_t words = shape.arity + shape.width;
+  std::size_t slot = (held - hashed_.data()) / words;
   for (std::size_t next = (slot + 1) & slot_mask_;; next = (next + 1) & slot_mask_) {
-    const Word* held = &hashed_[next * stride()];
-    if (IsInitial(held + arity_)) break;
-    if (((next - HomeOf(held, arity_)) & slot_mask_) < ((next - slot) & slot_mask_)) continue;
-    std::copy_n(held, stride(), &hashed_[slot * stride()]);
+    held = &hashed_[next * words];
+    if (IsInitial(held + shape.arity, shape.width)) break;
+    if (((next - HomeOf(held, shape.arity)) & slot_mask_) < ((next - slot) & slot_mask_)) continue;
+    CopyFew(held, words, &hashed_[slot * words]);
     slot = next;
   }
-  std::copy_n(initial_.begin(), width_, &hashed_[slot * stride() + arity_]);
-  --hashed_count_;
+  CopyFew(initial_.data(), shape.width, &hashed_[slot * words + shape.arity]);
 }
 
-void RowMap::Insert(const Word* row, Cell value) {
-  if (arity_ <= 1 && hashed_count_ == 0 && Widen(arity_ == 0 ? 0 : *row)) {
-    Exchange(row, value);
-  } else if (hashed_.empty() || 2 * hashed_count_ > slot_mask_) {
-    Rebuild();
-    Exchange(row, value);
-  } else {
-    Word* held = SlotOf(row);
-    std::copy_n(value.begin(), width_, std::copy_n(row, arity_, held));
-    ++hashed_count_;
-  }
+void RowMap::MakeRoom(const Word* row) {
+  if (arity_ <= 1 && hashed_count_ == 0 && Widen(arity_ == 0 ? 0 : *row)) return;
+  if (hashed_.empty() || 2 * hashed_count_ > slot_mask_) Rebuild();
 }
 
 // Offsets wrap around, so the array may span zero as an Int or as an EntityId.
@@ -92,8 +116,12 @@ void RowMap::Rebuild() {
   std::vector<Word> indexes;
   if (arity_ == 1) {
     for (std::size_t at = 0; at < entries.size(); at += stride()) indexes.push_back(entries[at]);
+    // A stretch with half of the entries reaches the middle one, so those far from that need no sorting.
+    std::nth_element(indexes.begin(), indexes.begin() + count / 2, indexes.end(), std::less<std::int64_t>());
+    const Word lowest = count == 0 ? 0 : indexes[count / 2] - DenseLimit(count);
+    std::erase_if(indexes, [&](Word index) { return index - lowest > 2 * DenseLimit(count); });
     std::sort(indexes.begin(), indexes.end(), std::less<std::int64_t>());
-    for (std::size_t first = 0, last = 0; last < count; ++last) {
+    for (std::size_t first = 0, last = 0; last < indexes.size(); ++last) {
       while (indexes[last] - indexes[first] >= DenseLimit(count)) ++first;
       if (last - first + 1 > best_count) best_first = first, best_count = last - first + 1;
     }
@@ -106,10 +134,10 @@ void RowMap::Rebuild() {
   for (std::size_t at = 0; at < entries.size(); at += stride()) {
     const Word* row = &entries[at];
     if (const Word* dense = FindDense(*row, width_)) {
-      std::copy_n(row + arity_, width_, const_cast<Word*>(dense));
+      CopyFew(row + arity_, width_, const_cast<Word*>(dense));
       ++dense_count_;
     } else {
-      std::copy_n(row, stride(), SlotOf(row));
+      CopyFew(row, stride(), const_cast<Word*>(SlotOf(row, {arity_, width_})));
       ++hashed_count_;
     }
   }
@@ -119,35 +147,29 @@ void RowMap::ResetDense(Word base, Word size) {
   dense_base_ = base;
   dense_size_ = size;
   dense_.resize(size * width_);
-  for (std::size_t at = 0; at < dense_.size(); at += width_) std::copy_n(initial_.begin(), width_, &dense_[at]);
+  for (std::size_t at = 0; at < dense_.size(); at += width_) CopyFew(initial_.data(), width_, &dense_[at]);
 }
 
 void RowMap::ResetHashed(std::size_t slots) {
   slot_mask_ = slots - 1;
   hashed_.resize(slots * stride());
-  for (std::size_t at = arity_; at < hashed_.size(); at += stride())
-    std::copy_n(initial_.begin(), width_, &hashed_[at]);
+  for (std::size_t at = arity_; at < hashed_.size(); at += stride()) CopyFew(initial_.data(), width_, &hashed_[at]);
 }
 
 void RowMap::Clear() {
-  if (dense_count_ != 0) ResetDense(dense_base_, dense_size_);
-  if (hashed_count_ != 0) ResetHashed(slot_mask_ + 1);
+  if (dense_count_ != 0)
+    ResetDense(dense_base_, IsFarTooLarge(dense_size_, dense_count_) ? dense_size_ / 4 : dense_size_);
+  if (hashed_count_ != 0) ResetHashed(IsFarTooLarge(slot_mask_, hashed_count_) ? (slot_mask_ + 1) / 4 : slot_mask_ + 1);
   dense_count_ = hashed_count_ = 0;
 }
 
 std::vector<Word> RowMap::Entries() const {
-  std::vector<Word> entries;
-  entries.reserve(size() * stride());
-  for (Word offset = 0; offset < dense_size_; ++offset) {
-    const Word* value = &dense_[offset * width_];
-    if (IsInitial(value)) continue;
-    if (arity_ == 1) entries.push_back(dense_base_ + offset);
-    entries.insert(entries.end(), value, value + width_);
-  }
-  for (std::size_t at = 0; at < hashed_.size(); at += stride()) {
-    const Word* row = &hashed_[at];
-    if (!IsInitial(row + arity_)) entries.insert(entries.end(), row, row + stride());
-  }
+  std::vector<Word> entries(size() * stride());
+  ForEach([&, next = entries.data()](const Word* row, const Word* value) mutable {
+    CopyFew(row, arity_, next);
+    CopyFew(value, width_, next + arity_);
+    next += stride();
+  });
   return entries;
 }
 

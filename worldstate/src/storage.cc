@@ -4,6 +4,19 @@
 #include <utility>
 
 namespace htn {
+namespace {
+
+// Ints are signed; every other index is not.
+Word RankOf(Type type, Word index) {
+  return type.value == ValueType::kInt ? index ^ Word { 1 } << 63 : index;
+}
+
+bool RowLess(std::span<const Type> types, const Word* left, const Word* right) {
+  const std::size_t i = std::mismatch(left, left + types.size() - 1, right).first - left;
+  return RankOf(types[i], left[i]) < RankOf(types[i], right[i]);
+}
+
+}  // namespace
 
 Storage::Storage(std::shared_ptr<const Schema> schema, std::pmr::memory_resource* memory) : schema_(schema.get()) {
   MakeExtras(memory);
@@ -89,11 +102,9 @@ Cell Storage::Read(const KeyInfo& key, const Word* indexes) const {
 Cell Storage::Exchange(const Entry& entry) {
   const KeyInfo& key = *entry.key;
   if (key.indexed()) {
-    RowMap& table = tables()[key.slot];
-    const Cell old = table.Exchange(entry.indexes, entry.value);
+    const Cell old = tables()[key.slot].Exchange(entry.indexes, entry.value);
     if (old[0] != entry.value[0]) {
-      for (const std::uint32_t ordering : key.orderings)
-        orderings()[ordering].Update(entry.indexes, old[0] == 0, table);
+      for (const std::uint32_t ordering : key.orderings) orderings()[ordering].Update(entry.indexes, old[0] == 0);
     }
     return old;
   }
@@ -110,11 +121,10 @@ std::vector<Word> Storage::SortedEntries(const KeyInfo& key) const {
   // Each row's place, after its first index, which nearly always settles the order.
   std::vector<std::pair<Word, const Word*>> rows;
   rows.reserve(entries.size() / stride);
-  const Word sign = key.indexes[0].value == ValueType::kInt ? Word{1} << 63 : 0;
   for (std::size_t at = 0; at < entries.size(); at += stride) {
     if (key.type.value != ValueType::kString ||
         !SameValue(key.type.value, &entries[at + key.indexes.size()], key.initial_cell.data())) {
-      rows.emplace_back(entries[at] ^ sign, &entries[at]);
+      rows.emplace_back(RankOf(key.indexes[0], entries[at]), &entries[at]);
     }
   }
   const auto less = [&](const auto& left, const auto& right) {
@@ -128,11 +138,9 @@ std::vector<Word> Storage::SortedEntries(const KeyInfo& key) const {
   return sorted;
 }
 
-std::size_t Storage::Clear(const KeyInfo& key) {
-  const std::size_t count = tables()[key.slot].size();
+void Storage::Clear(const KeyInfo& key) {
   tables()[key.slot].Clear();
   for (const std::uint32_t ordering : key.orderings) orderings()[ordering].Clear();
-  return count;
 }
 
 void Storage::Reset() {
@@ -141,12 +149,6 @@ void Storage::Reset() {
   if (extras_ == nullptr) return;
   for (RowMap& table : extras_->tables) table.Clear();
   for (Ordering& ordering : extras_->orderings) ordering.Clear();
-}
-
-void Storage::Refresh() {
-  for (std::size_t i = 0; i < schema_->orderings().size(); ++i) {
-    orderings()[i].Refresh(tables()[schema_->keys()[schema_->orderings()[i].key].slot]);
-  }
 }
 
 void Storage::CollectStrings(std::vector<Word> roots) {

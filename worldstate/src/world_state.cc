@@ -35,11 +35,6 @@ Value ValueAt(const Storage& storage, const KeyInfo& key, const PackedRow& row) 
   return storage.schema().Unpack(storage.HolderOf(key).Read(key, row.data()).data(), key.type);
 }
 
-// Two Floats, or two texts, may be equal and still differ.
-bool EqualsByBits(ValueType type) {
-  return type != ValueType::kFloat && type != ValueType::kVector3 && type != ValueType::kString;
-}
-
 absl::Status Undeclared(KeyName key) { return absl::NotFoundError("no key " + key.ToString() + " is declared"); }
 
 }  // namespace
@@ -134,10 +129,15 @@ bool WorldState::Clear(KeyName key) {
   const KeyInfo* info = schema().Find(key);
   if (info == nullptr) return Accept(Undeclared(key));
   if (!info->indexed()) return Accept(TrySet(*info, {}, info->initial));
-  if ((watched_ & info->change_bit()) == 0 && EqualsByBits(info->type.value)) {
-    const std::size_t count = storage_.Clear(*info);
-    if (count != 0) MarkChanged(*info);
-    revision_ += count + 1;
+  if ((watched_ & info->change_bit()) == 0) {
+    // As if each of the `SortedEntries` were written.
+    storage_.tables()[info->slot].ForEach([&](const Word* /*row*/, const Word* value) {
+      const bool same = SameValue(info->type.value, value, info->initial_cell.data());
+      if (!same) MarkChanged(*info);
+      if (!same || info->type.value != ValueType::kString) ++revision_;
+    });
+    storage_.Clear(*info);
+    ++revision_;
     return true;
   }
   // From the back, which an ordering drops without moving anything.

@@ -62,9 +62,7 @@ Label Coder::BindEntry(const model::Expr& binder, Label exhausted, Slots& variab
   const std::uint32_t ordering = generator_.schema.AddOrdering({binder.target, given});
   code_.Blame(binder.span);
   const Assembler::Mark start = code_.mark();
-  const bool is_signed = binder.operands[std::countr_one(given)].type.value == ValueType::kInt;
-  code_.Emit(lowest ? Instruction{.opcode = Opcode::kSeek, .flag = is_signed, .a = *lowest}
-                    : Instruction{.opcode = opcode});
+  code_.Emit(lowest ? Instruction{.opcode = Opcode::kSeek, .a = *lowest} : Instruction{.opcode = opcode});
   const Label next = code_.BindNew();
   const std::uint16_t number = NumberOf(generator_.schema.keys()[binder.target], ordering);
   const Instruction instruction{.opcode = opcode + 1, .flag = width, .number = number, .a = first};

@@ -14,9 +14,10 @@ template <bool kOneIndex>
 HTN_INLINE void Cpu::Bind(bool first) {
   const auto* operands = Payload<Operand>();
   if constexpr (!kOneIndex) ReadList(m.row_.data());
-  const Ordering::List list = kOneIndex ? m.OneIndexList(pc) : m.FindList(pc->number, m.row_.data() + 1);
   Word* cursor = m.At(operands[0]);
   const Word position = first ? 0 : *cursor;
+  const Ordering::List list =
+      kOneIndex ? m.OneIndexList(pc, position, 1) : m.FindList(pc->number, m.row_.data() + 1, position, 1);
   if (position == list.count) {
     pc = Target();
     return;
@@ -45,8 +46,7 @@ HTN_INSTRUCTION(NextRow) {
   if (!OutOfFuel()) Bind<false>(/*first=*/false);
 }
 
-/// In place of a First: has the Next that follows start at the first row that is not below `a`. `flag` says that they
-/// are Ints.
+/// In place of a First: has the Next that follows start at the first row that is not below `a`.
 HTN_INSTRUCTION(Seek) { m.Seek(*pc++); }
 
 /// A NextEntry that skips the rows which fail the `flag` column instructions that follow it. Between it and its First
@@ -60,7 +60,7 @@ HTN_INSTRUCTION(FirstMatch) { pc = m.Match(pc + 1 + pc->flag, 0); }
 /// its candidates and a bit for each that passed. Stays here if there is another batch.
 template <class Use>
 HTN_INLINE void Cpu::RunBatch(Word position, Use use) {
-  const Ordering::List list = m.OneIndexList(pc);
+  const Ordering::List list = m.OneIndexList(pc, position, kBatchSize);
   if (const Word count = std::min<Word>(list.count - position, kBatchSize); count != 0)
     use(list.rows + position, m.RunColumns(pc, list.rows + position, count));
   if (position + kBatchSize >= list.count) [[likely]] {

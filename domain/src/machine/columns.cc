@@ -125,9 +125,9 @@ Word Machine::RunColumns(const Instruction* binder, const Word* candidates, std:
 // batches are short, because the first match is often the only one that is wanted.
 const Instruction* Machine::Match(const Instruction* match, Word cursor) {
   constexpr std::uint32_t kShortBatch = 16;
-  const Ordering::List list = OneIndexList(match);
   Word end = cursor >> 32;
   auto passing = static_cast<std::uint32_t>(cursor);
+  const Ordering::List list = OneIndexList(match, passing == 0 ? end : end - kShortBatch, kShortBatch);
   if (passing == 0 && end < list.count) {
     passing = RunColumnsInline(match, list.rows + end, std::min<Word>(list.count - end, kShortBatch));
     end += kShortBatch;

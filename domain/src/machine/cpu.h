@@ -15,12 +15,12 @@ namespace htn::program {
 inline constexpr Instruction kStopInstruction{.opcode = Opcode::kStop};
 
 /// The list that a binder of one variable walks. Its operands are its cursor and the index that is given.
-HTN_INLINE Ordering::List Machine::OneIndexList(const Instruction* binder) {
+HTN_INLINE Ordering::List Machine::OneIndexList(const Instruction* binder, Word position, Word wanted) {
   const Word* given = At(reinterpret_cast<const Operand*>(binder + 1)[1]);
   Ordering::List list{};
   if (orderings_[binder->number].FindQuickly(*given, 1, list)) [[likely]]
     return list;
-  return FindList(binder->number, given);
+  return FindList(binder->number, given, position, wanted);
 }
 
 struct Cpu {

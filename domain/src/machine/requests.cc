@@ -7,25 +7,17 @@
 
 namespace htn::program {
 
-Ordering::List Machine::FindList(std::uint32_t number, const Word* given) {
-  const Schema& schema = own_->schema();
-  const std::uint32_t table = schema.keys()[schema.orderings()[number % kFirstShared].key].slot;
-  return orderings_[number].Find(given, tables_[(number & kFirstShared) + table]);
+static_assert(kBatchSize <= Ordering::Window().words.size());
+
+Ordering::List Machine::FindList(std::uint32_t number, const Word* given, Word position, Word wanted) {
+  return orderings_[number].Find(given, position, wanted, window_);
 }
 
 void Machine::Seek(const Instruction& seek) {
   const Instruction* next = &seek + 1;
   const auto* operands = reinterpret_cast<const Operand*>(next + 1);
   for (std::uint32_t i = 1; i < next->b; ++i) row_[i] = *At(operands[i]);
-  const Ordering::List list = FindList(next->number, &row_[1]);
-  const Word sign = Word{seek.flag} << 63;
-  const Word lowest = *At(seek.a) ^ sign;
-  Word position = 0;
-  for (Word end = list.count; position < end;) {
-    const Word middle = (position + end) / 2;
-    (list.rows[middle * next->flag] ^ sign) < lowest ? position = middle + 1 : end = middle;
-  }
-  *At(operands[0]) = position;
+  *At(operands[0]) = orderings_[next->number].Seek(&row_[1], *At(seek.a));
 }
 
 bool Machine::CallExtern(const Instruction& instruction, const Word* arguments) {

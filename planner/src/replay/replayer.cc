@@ -148,7 +148,6 @@ void Replayer::PlayTurn() {
   if (has(LogEvent::kWoken)) agent_->wake_at = Actor::kAtOnce;
   allowance = {.steps = event.number - 1, .slices = has(LogEvent::kInSlices)};
   wants_before_acting = has(LogEvent::kRouted);
-  group_.Refresh();
   in_turn_ = true;
   Turn turn(*agent_, has(LogEvent::kInFrame) ? static_cast<Station*>(this) : nullptr);
   switch (static_cast<TurnKind>(event.flags & LogEvent::kTurnKindBits)) {

@@ -15,7 +15,6 @@ constexpr std::uint32_t kLookAhead = 8;
 void ServiceCore::Tick(std::int64_t elapsed) {
   ApplyPosted();
   frame_elapsed_ = elapsed;
-  for (SharedKeys* view : views_with_news) view->storage().Refresh();
   const bool has_cycle = !sensors.empty() || !motion_controllers.empty() || debug_hook;
   last_cycles.resize(has_cycle ? slots.size() : 0, kNoCycle);
   spent_this_frame = 0;

@@ -57,7 +57,6 @@ absl::StatusOr<DroppedList> ServiceCore::Reload(std::uint32_t role, const std::s
                                     *this, *(*runtime)->domain, view->number, role, view->group));
     CopyGroupInto(replacement);
     RestoreState(CaptureState(view->storage(), Keys::kShared), replacement.storage(), Keys::kShared, dropped);
-    replacement.storage().Refresh();
     replacement.SetRevision(view->revision() + 1);
   }
   frozen = true;  // What clean-up writes to shared keys must reach the new ones.

@@ -90,7 +90,7 @@ absl::StatusOr<DroppedList> ServiceCore::Load(std::string_view snapshot,
   std::vector<std::uint32_t> loaded = view_of;
   std::ranges::sort(loaded);
   for (const std::unique_ptr<SharedKeys>& view : views) {
-    std::ranges::binary_search(loaded, view->number) ? view->storage().Refresh() : CopyGroupInto(*view, loaded);
+    if (!std::ranges::binary_search(loaded, view->number)) CopyGroupInto(*view, loaded);
     view->DropCopies();
   }
 

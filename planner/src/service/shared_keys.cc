@@ -99,7 +99,6 @@ void ServiceCore::CopyGroupInto(SharedKeys& view, std::span<const std::uint32_t>
     RestoreState(CaptureState(views[other->second]->storage(), Keys::kShared), view.storage(), Keys::kShared,
                  not_in_this_role);
   }
-  view.storage().Refresh();
 }
 
 void ServiceCore::WriteShared(AgentRecord& agent, const Entry& entry, model::Assignment assignment) {
@@ -210,7 +209,6 @@ void ServiceCore::DeliverAllShared() {
   for (const Slot& slot : slots) {
     if (slot.record != nullptr) DeliverShared(slot);
   }
-  for (SharedKeys* view : views_with_news) view->storage().Refresh();
   ForgetSharedNews();
 }
 

@@ -257,8 +257,8 @@ class Machine {
   const Instruction* FollowScript();
   bool RefusesStep(std::uint32_t site, const Word* steps_top);
   bool HasActionStep(const Word* steps_top) const;
-  Ordering::List OneIndexList(const Instruction* binder);
-  Ordering::List FindList(std::uint32_t number, const Word* given);
+  Ordering::List OneIndexList(const Instruction* binder, Word position, Word wanted);
+  Ordering::List FindList(std::uint32_t number, const Word* given, Word position, Word wanted);
   const Instruction* Match(const Instruction* match, Word cursor);
   Word RunColumns(const Instruction* binder, const Word* candidates, std::size_t count);
   Word RunColumnsInline(const Instruction* binder, const Word* candidates, std::size_t count);
@@ -343,6 +343,7 @@ class Machine {
   bool restores_by_copy_ = false;
   std::array<Word, 32> starting_words_{};
   Survey survey_;
+  Ordering::Window window_{};
 
   // The decomposition that a strategy last found, and how far the search has followed it.
   std::vector<Word> script_;

@@ -70,7 +70,19 @@ class alignas(64) RowMap {
   /// Keeps the memory.
   void Clear();
 
-  /// Each row that does not hold the initial value, followed by its value, in no particular order.
+  /// Gives `visit` each row that does not hold the initial value, and its value, in no particular order.
+  template <class Visit>
+  void ForEach(Visit visit) const {
+    for (Word offset = 0; offset < dense_size_ && dense_count_ != 0; ++offset) {
+      const Word index = dense_base_ + offset;
+      if (const Word* value = &dense_[offset * width_]; !IsInitial(value)) visit(&index, value);
+    }
+    for (std::size_t at = 0; at < hashed_.size() && hashed_count_ != 0; at += stride()) {
+      if (const Word* row = &hashed_[at]; !IsInitial(row + arity_)) visit(row, row + arity_);
+    }
+  }
+
+  /// Those rows, each followed by its value.
   std::vector<Word> Entries() const;
 
   std::uint32_t arity() const { return arity_; }
@@ -108,14 +120,14 @@ class alignas(64) RowMap {
       if (difference == 0 || IsInitial(held + shape.arity, shape.width)) return held;
     }
   }
-  Word* SlotOf(const Word* row) { return const_cast<Word*>(SlotOf(row, {arity_, width_})); }
 
   [[gnu::always_inline]] const Word* FindHashed(const Word* row, Shape shape) const {
     return hashed_count_ == 0 ? initial_.data() : SlotOf(row, shape) + shape.arity;
   }
   const Word* FindHashed(const Word* row) const;
-  void EraseSlot(std::size_t slot);
-  void Insert(const Word* row, Cell value);
+  Cell Exchange(const Word* row, Cell value, Shape shape);
+  void Erase(const Word* held, Shape shape);
+  void MakeRoom(const Word* row);
   bool Widen(Word index);
   void Rebuild();
   void ResetDense(Word base, Word size);

@@ -57,14 +57,11 @@ class Storage {
   /// The entries of an indexed key that do not hold its default, in index order: for each, its indexes and its value.
   std::vector<Word> SortedEntries(const KeyInfo& key) const;
 
-  /// Empties an indexed key, and gives the number of entries that it had.
-  std::size_t Clear(const KeyInfo& key);
+  /// Empties an indexed key.
+  void Clear(const KeyInfo& key);
 
   /// Puts every key that it holds back to its default.
   void Reset();
-
-  /// Does the sorting that was put off, so that several threads may read at once.
-  void Refresh();
 
   /// Frees the texts that neither a key nor one of `roots` points at.
   void CollectStrings(std::vector<Word> roots);
