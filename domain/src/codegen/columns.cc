@@ -123,7 +123,9 @@ void Coder::MatchInBatches(bool across_choices, std::size_t fewest_columns) {
   const std::optional<ColumnCode> code = TakeLoop();
   if (!code || code->columns.size() < fewest_columns) return;
   RestartAt(code->loop.start, *code);
-  EmitBatchLoop(Opcode::kFirstMatch, *code, code->loop.next.a,
+  const bool scans = std::ranges::all_of(
+      code->columns, [](const Instruction& column) { return column.c == program::kOwnEntryFilter; });
+  EmitBatchLoop(scans ? Opcode::kFirstScan : Opcode::kFirstMatch, *code, code->loop.next.a,
                 across_choices ? code->invariants : std::span<const Instruction>());
 }
 

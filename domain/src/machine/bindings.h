@@ -56,6 +56,12 @@ HTN_INSTRUCTION(NextMatch) {
 }
 HTN_INSTRUCTION(FirstMatch) { pc = m.Match(pc + 1 + pc->flag, 0); }
 
+/// The same, where each of them is a kOwnEntryFilter.
+HTN_INSTRUCTION(NextScan) {
+  if (!OutOfFuel()) pc = m.Scan(pc, Get<Word>(*Payload<Operand>()));
+}
+HTN_INSTRUCTION(FirstScan) { pc = m.Scan(pc + 1 + pc->flag, 0); }
+
 /// Runs the `flag` column instructions that follow on the batch of the list that starts at `position`, and gives `use`
 /// its candidates and a bit for each that passed. Stays here if there is another batch.
 template <class Use>

@@ -5,11 +5,6 @@
 namespace htn::program {
 namespace {
 
-// They follow the binder's two operands.
-const Instruction* ColumnsOf(const Instruction* binder) {
-  return reinterpret_cast<const Instruction*>(reinterpret_cast<const Word*>(binder + 1) + 1);
-}
-
 // An operand that is the same for every candidate has a stride of zero.
 template <class T>
 struct Column {

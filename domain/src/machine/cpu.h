@@ -14,6 +14,11 @@ namespace htn::program {
 
 inline constexpr Instruction kStopInstruction{.opcode = Opcode::kStop};
 
+/// The column instructions that follow a binder and its two operands.
+inline const Instruction* ColumnsOf(const Instruction* binder) {
+  return reinterpret_cast<const Instruction*>(reinterpret_cast<const Word*>(binder + 1) + 1);
+}
+
 /// The list that a binder of one variable walks. Its operands are its cursor and the index that is given.
 HTN_INLINE Ordering::List Machine::OneIndexList(const Instruction* binder, Word position, Word wanted) {
   const Word* given = At(reinterpret_cast<const Operand*>(binder + 1)[1]);

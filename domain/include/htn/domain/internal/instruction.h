@@ -68,6 +68,7 @@ enum CostRegister : std::uint8_t {
   X(Jump) X(Test1) X(Test2) X(Test3) X(Resting) X(Cooling) X(Gosub) X(Answer) X(Stop) X(Note)                       \
   /* bindings */                                                                                                    \
   X(Seek) X(FirstEntry) X(NextEntry) X(FirstRow) X(NextRow) X(FirstMatch) X(NextMatch) X(NextNumber)                \
+  X(FirstScan) X(NextScan)                                                                                          \
   X(OpenRanking) X(RankInt) X(RankFloat) X(FirstCountBatch) X(NextCountBatch) X(FirstIntBatch) X(NextIntBatch)      \
   X(FirstFloatBatch) X(NextFloatBatch) X(CloseRanking) X(TakeBest)                                                  \
   /* nearest */                                                                                                     \

@@ -259,7 +259,8 @@ class Machine {
   bool HasActionStep(const Word* steps_top) const;
   Ordering::List OneIndexList(const Instruction* binder, Word position, Word wanted);
   Ordering::List FindList(std::uint32_t number, const Word* given, Word position, Word wanted);
-  const Instruction* Match(const Instruction* match, Word cursor);
+  const Instruction* Scan(const Instruction* scan, Word cursor);
+  [[gnu::noinline]] const Instruction* Match(const Instruction* match, Word cursor);
   Word RunColumns(const Instruction* binder, const Word* candidates, std::size_t count);
   Word RunColumnsInline(const Instruction* binder, const Word* candidates, std::size_t count);
   Word RunColumn(const Instruction& code, std::size_t count);
