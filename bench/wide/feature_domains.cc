@@ -146,6 +146,14 @@ constexpr Feature kFeatures[] = {
      R"("open": [
     * [$1, true],
       ])"},
+    {"claims", 200, R"(
+      shared key claimed[Int]: Int
+      action Claim { effect claimed[roll % $4] = roll  expect claimed[-1] = 1  do Act(0) }
+      root task Live {
+        method duck when news % 16 == 15 { Do(-1) }
+        method work { Claim, Claim }
+      })",
+     "", /*counts_agents=*/true},
     {"machine", 20, R"(
       key hurt: Bool  key signal: Int = -1
       machine Mood {

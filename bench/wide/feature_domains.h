@@ -15,6 +15,7 @@ struct Feature {
   int small_size;
   std::string_view domain;  ///< It reads the key `news`, which the host sets to 0, 1, 2 and so on.
   std::string_view state = "";
+  bool counts_agents = false;  ///< The size is also the number of agents.
 
   /// Adds the Int keys `news` and `noise`, the operator `Act`, and the actions `Do(Int)` and `Use(EntityId)`.
   std::string SourceAt(int size) const;

@@ -21,7 +21,10 @@ struct Sample {
       : source(feature.SourceAt(size)),
         json(feature.JsonAt(size)),
         domain(CompileOrAbandon(source)),
-        state(domain->schema()) {
+        state(domain->schema()),
+        agents(feature.counts_agents ? size
+                                     : std::clamp<std::size_t>(50'000 / json.size(),
+                                                               domain->schema()->has_shared_keys() ? 200 : 1, 200)) {
     Load();
   }
 
@@ -31,13 +34,8 @@ struct Sample {
 
   bool has_root() const { return domain->model().root_task != kNoId; }
 
-  // Fewer where each has much to hold.
-  std::size_t agents() const {
-    return domain->schema()->has_shared_keys() ? 200 : std::clamp<std::size_t>(50'000 / json.size(), 1, 200);
-  }
-
   void Populate(Stage& stage) const {
-    stage.Spawn(agents());
+    stage.Spawn(agents);
     stage.Assign(state);
     stage.service->Tick(kFrame);
   }
@@ -46,6 +44,7 @@ struct Sample {
   std::string json;
   std::shared_ptr<const Domain> domain;
   WorldState state;
+  std::size_t agents;  // Fewer where each has much to hold.
 };
 
 void WideRead(benchmark::State& state, const Feature& feature) {
@@ -85,7 +84,7 @@ void WideRun(benchmark::State& state, const Feature& feature) {
   sample.Populate(stage);
   StageInC c(sample.source, stage);
   Planner planner(sample.domain, stage.service->registry());
-  const std::size_t ticks = kFramesInPass * sample.agents();
+  const std::size_t ticks = kFramesInPass * sample.agents;
   const auto tick = [&](const char* name) {
     const Key<std::int64_t> key = OrAbandon(sample.domain->schema()->Resolve<std::int64_t>(name));
     for (std::int64_t frame = 0; frame < kFramesInPass; ++frame) {
@@ -99,7 +98,7 @@ void WideRun(benchmark::State& state, const Feature& feature) {
       for entity = 0, %d do HtnSetWorldState(entity, "news", news) end
       require("htn").tick(1 / 60)
     end)",
-                                             kFramesInPass - 1, sample.agents() - 1);
+                                             kFramesInPass - 1, sample.agents - 1);
   while (state.KeepRunning()) {
     if (sample.has_root()) TimePlans(state, sample, planner, c);
     TimeEach(state, "quiet", ticks, [&] { tick("noise"); });
@@ -112,7 +111,7 @@ void WideRun(benchmark::State& state, const Feature& feature) {
       }
     });
   }
-  if (std::min(stage.begins, c.begins) < sample.agents()) Abandon("wide: some agents stand idle");
+  if (std::min(stage.begins, c.begins) < sample.agents) Abandon("wide: some agents stand idle");
 }
 
 // Each counter is for one agent.
@@ -121,14 +120,14 @@ void WideKeep(benchmark::State& state, const Feature& feature) {
   const std::shared_ptr<const Domain> edited = CompileOrAbandon(sample.source + " key morale: Int");
   while (state.KeepRunning()) {
     Stage stage(sample.domain);
-    TimeEach(state, "spawn", sample.agents(), [&] { stage.Spawn(sample.agents()); });
+    TimeEach(state, "spawn", sample.agents, [&] { stage.Spawn(sample.agents); });
     stage.Assign(sample.state);
     stage.service->Tick(kFrame);
-    state.counters["bytes"] = static_cast<double>(stage.service->stats().bytes) / sample.agents();
+    state.counters["bytes"] = static_cast<double>(stage.service->stats().bytes) / sample.agents;
     std::string snapshot;
-    TimeEach(state, "save", sample.agents(), [&] { snapshot = OrAbandon(stage.service->Save()); });
-    TimeEach(state, "load", sample.agents(), [&] { OrAbandon(stage.service->Load(snapshot)); });
-    TimeEach(state, "reload", sample.agents(), [&] {
+    TimeEach(state, "save", sample.agents, [&] { snapshot = OrAbandon(stage.service->Save()); });
+    TimeEach(state, "load", sample.agents, [&] { OrAbandon(stage.service->Load(snapshot)); });
+    TimeEach(state, "reload", sample.agents, [&] {
       if (!OrAbandon(stage.service->Reload({}, edited)).empty()) Abandon("wide: a new key made the reload drop things");
     });
   }

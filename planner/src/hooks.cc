@@ -45,7 +45,7 @@ absl::Status AgentRecord::WriteWatched(WorldState& state, const Entry& entry) {
   // A write that came here only for a tap, or for another key with its change bit, is made as it would have been.
   const bool plain = agent.journal() == nullptr && entry.key->id != model::kRollKey &&
                      !agent.ExpectsKey([&](std::uint32_t key) { return key == entry.key->id; });
-  if (agent.Store(entry)) plain ? agent.MarkChanged(*entry.key) : agent.Announce(entry, nullptr);
+  if (agent.Store(entry)) plain ? agent.MarkChanged(*entry.key) : void(agent.Announce(entry, nullptr));
   return absl::OkStatus();
 }
 
@@ -75,20 +75,25 @@ bool AgentRecord::ExpectsAnyOf(const Word* keys) {
   return ExpectsKey([&](std::uint32_t key) { return BitAt(keys, key); });
 }
 
-void AgentRecord::Announce(const Entry& entry, const Runner* author) {
+bool AgentRecord::Announce(const Entry& entry, const Runner* author) {
   const std::uint32_t key = entry.key->id;
   if (journal() != nullptr && author != &plan) [[unlikely]]
     journal()->Add(schema(), entry, now());
+  bool unexpected = true;
   ForRunners([&](Runner& runner) {
     Deliberation* deliberation = runner.deliberation();
     if (deliberation != nullptr) deliberation->state_changed = true;
     if (&runner == author) return;
     SetBit(runner.stale(runtime().change_words), key, true);
     wake_at = kAtOnce;
-    if (Expects(runner, entry)) return;
+    if (Expects(runner, entry)) {
+      unexpected = false;
+      return;
+    }
     SetBit(runner.news(), key, true);
     if (deliberation != nullptr) SetBit(deliberation->news.data(), key, true);
   });
+  return unexpected;
 }
 
 // In a tick, texts are in use in places that are not listed here. They wait for the end of a whole turn, which an agent

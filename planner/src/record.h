@@ -71,8 +71,9 @@ class AgentRecord final : public Actor {
   /// Has the hooks hear of writes to the keys that running steps expect, and to those that need care.
   void UpdateWatched();
 
-  /// Tells the plans that an entry has changed. It is not news to `author`, nor to a step that expects it.
-  void Announce(const Entry& entry, const Runner* author);
+  /// Tells the plans that an entry has changed. It is not news to `author`, nor to a step that expects it. False
+  /// if one did.
+  bool Announce(const Entry& entry, const Runner* author);
   bool ExpectsAnyOf(const Word* keys);
   void DrawRoll();
 

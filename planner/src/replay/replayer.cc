@@ -137,7 +137,7 @@ void Replayer::PlayEntry(const LogEvent& event) {
   std::array<Word, kMaxIndexes> row{};
   for (std::size_t i = 0; i < indexes.size(); ++i) row[i] = schema.Pack(indexes[i], key->indexes[i], nullptr)[0];
   const Entry entry{key, row.data(), schema.Pack(value, key->type, &group_.MakeStrings())};
-  if (event.kind == LogEvent::kSharedHeard) return agent_->Announce(entry, nullptr);
+  if (event.kind == LogEvent::kSharedHeard) return void(agent_->Announce(entry, nullptr));
   group_.Exchange(entry);
 }
 

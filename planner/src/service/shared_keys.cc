@@ -63,16 +63,16 @@ bool SharedKeys::Change(const Entry& entry) {
     if (agent->group() == &storage_) agent->agent_tap()->SharedChanged(stored);
   }
   if (program_.has_expectations) {
-    changed_entries.push_back(entry.key->id);
-    changed_entries.insert(changed_entries.end(), entry.indexes, entry.indexes + entry.key->indexes.size());
-    changed_entries.insert(changed_entries.end(), stored.value.begin(), stored.value.end());
+    std::vector<Word>& changed = changed_entries[entry.key->id];
+    changed.insert(changed.end(), entry.indexes, entry.indexes + entry.key->indexes.size());
+    changed.insert(changed.end(), stored.value.begin(), stored.value.end());
   }
   return !std::exchange(has_news, true);
 }
 
 void SharedKeys::ForgetNews() {
   has_news = false;
-  changed_entries.clear();
+  for (auto& [key, entries] : changed_entries) entries.clear();
   std::fill_n(storage_.words(), schema().change_words(), 0);
 }
 
@@ -161,14 +161,16 @@ void ServiceCore::DeliverShared(const Slot& slot) const {
     for (std::uint32_t i = 0; i < agent.runtime().change_words; ++i) agent.words()[i] |= changed[i];
     return;
   }
-  for (const Word* entry = view.changed_entries.data();
-       entry != view.changed_entries.data() + view.changed_entries.size();) {
-    const KeyInfo& key = view.schema().keys()[*entry];
-    const Word* value = entry + 1 + key.indexes.size();
-    const Entry heard{&key, entry + 1, {value[0], value[1]}};
-    if (agent.tapped) agent.agent_tap()->HearsOf(heard);
-    agent.Announce(heard, nullptr);
-    entry = value + Cell().size();
+  // Once a key is news, its other entries add nothing. A group may have changed as many as it has agents.
+  const bool hears_all = agent.tapped || agent.journal() != nullptr;
+  for (const auto& [id, entries] : view.changed_entries) {
+    const KeyInfo& key = view.schema().keys()[id];
+    for (std::size_t at = 0; at < entries.size(); at += key.indexes.size() + Cell().size()) {
+      const Word* value = &entries[at + key.indexes.size()];
+      const Entry heard{&key, &entries[at], {value[0], value[1]}};
+      if (agent.tapped) agent.agent_tap()->HearsOf(heard);
+      if (agent.Announce(heard, nullptr) && !hears_all) break;
+    }
   }
 }
 

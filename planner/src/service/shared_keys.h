@@ -1,6 +1,7 @@
 // One group's shared keys, as one role's domain lays them out.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -33,8 +34,8 @@ class SharedKeys final : public WorldState {
   const GroupId group;
   bool has_news = false;
 
-  /// Each entry that changed, if a step might expect it: the key's number, the indexes and a cell.
-  std::vector<Word> changed_entries;
+  /// By key, each entry that changed, if a step might expect it: the indexes and a cell.
+  std::map<std::uint32_t, std::vector<Word>> changed_entries;
 
  private:
   static const Hooks kHooks;
