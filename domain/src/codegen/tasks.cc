@@ -105,6 +105,14 @@ class MethodCoder {
     const Label collected = code_.NewLabel();
     const Assembler::Mark start = code_.mark();
     code_.Emit({.opcode = Opcode::kOpenRanking, .a = ranking});
+    if (source_.generated && guard.when->op == model::Op::kBindMember && !generator_.traced()) {
+      const model::Expr& choice = guard.when->operands[0];
+      coder_.scope()[choice.target] = frame_.Take();
+      RankMethods(*guard.by, 0, generator_.model.enums[choice.type.enumeration].members.size(), variables, bar);
+      code_.Emit({.opcode = Opcode::kCloseRanking, .a = ranking});
+      code_.Emit({.opcode = Opcode::kTakeBest, .flag = 1, .number = 1, .a = ranking, .b = variables}, otherwise);
+      return;
+    }
     const Label next = coder_.Query(*guard.when, collected, frame_, coder_.temps(), /*batches_last=*/false);
     const auto count = static_cast<std::uint16_t>(frame_.next - program::SlotOf(variables));
     const Operand order = coder_.Compute(*guard.by);
@@ -125,6 +133,23 @@ class MethodCoder {
     code_.Emit(take, otherwise);
     if (nearest) coder_.EndNearest(ranked, *nearest);
     coder_.Require(source_.standing, generator_.backtrack);
+  }
+
+  // The order of a task `by score` or `by roll` is a tree of `if(choice < middle, ...)` with a rank at each leaf.
+  // Written out in turn, the ranks need no loop and no tests.
+  void RankMethods(const model::Expr& order, Word first, Word end, Operand choice,
+                   const std::optional<Coder::Bar>& bar) {
+    if (end - first > 1) {
+      const Word middle = (*AsConstant(generator_, order.operands[0].operands[1]))[0];
+      RankMethods(order.operands[1], first, middle, choice, bar);
+      return RankMethods(order.operands[2], middle, end, choice, bar);
+    }
+    const Label next = code_.NewLabel();
+    coder_.Copy(code_.Constant(first), choice);
+    const Operand rank = coder_.Compute(order);
+    if (bar) coder_.RequireBelow(*bar, source_.guard, rank, next);
+    code_.Emit({.opcode = Opcode::kRankFloat, .number = 1, .a = rank, .b = choice}, next);
+    code_.Bind(next);
   }
 
   bool InheritsWhile() const { return generator_.surroundings[method_.task].in_while; }
