@@ -46,6 +46,13 @@ class Planner::Impl final : public program::MachineHost {
     return Report(halt);
   }
 
+  // The copy keeps what has been simulated, and the borrowed state is put back.
+  void MoveToCopy() {
+    WorldState& borrowed = *std::exchange(state_, &copy_.emplace(*state_));
+    machine_.Attach(state_->storage(), state_->storage(), *this);
+    machine_.UndoIn(borrowed.storage());
+  }
+
   [[gnu::always_inline]] const PlanResult& Report(program::Halt halt) {
     result.search_steps = machine_.steps_taken();
     if (halt == program::Halt::kTrue) [[likely]] {
@@ -207,7 +214,11 @@ const PlanResult& Planner::Search(WorldState& state, const Goal& goal) {
 }
 
 const PlanResult& Planner::Start(WorldState& state, const Goal& goal, std::uint64_t budget) {
-  return impl_->Start(state, &goal, /*on_copy=*/true) ? impl_->Advance(budget) : impl_->result;
+  // Tables may be large, and most searches end within their first budget.
+  const bool copies_later = !state.schema().table_keys().empty() && &state.storage().group() == &state.storage();
+  if (!impl_->Start(state, &goal, /*on_copy=*/!copies_later)) return impl_->result;
+  if (impl_->Advance(budget).status == PlanStatus::kSearching && copies_later) impl_->MoveToCopy();
+  return impl_->result;
 }
 
 const PlanResult& Planner::Resume(std::uint64_t budget) {
