@@ -23,7 +23,8 @@ void StringPool::Keep(std::vector<Word> roots) {
   absl::erase_if(texts_, [&](const auto& entry) {
     return !std::binary_search(roots.begin(), roots.end(), WordOf(entry.second.get()));
   });
-  kept_bytes_ = added_bytes_ = 0;
+  added_bytes_ = 0;
+  kept_bytes_ = roots.size() * sizeof(Word);  // The next time will cost about as much.
   for (const auto& entry : texts_) kept_bytes_ += BytesOf(entry.first);
 }
 

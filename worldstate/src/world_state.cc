@@ -56,7 +56,16 @@ WorldState& WorldState::operator=(WorldState other) {
     if (!key.indexed()) {
       same_schema ? Accept(Write({&key, nullptr, other.storage_.Read(key, nullptr)}))
                   : Set(key.name, *other.Get(key.name));
-    } else if (Clear(key.name)) {
+    } else if (!Clear(key.name)) {
+      continue;
+    } else if (same_schema) {
+      const std::vector<Word> entries = other.storage_.SortedEntries(key);
+      const std::size_t width = WidthOf(key.type.value);
+      for (std::size_t at = 0; at < entries.size(); at += key.indexes.size() + width) {
+        const Word* value = &entries[at + key.indexes.size()];
+        Accept(Write({&key, &entries[at], {value[0], width == 2 ? value[1] : 0}}));
+      }
+    } else {
       for (const Row& row : other.Rows(key.name)) Accept(TrySet(key.name, row.indexes, row.value));
     }
   }

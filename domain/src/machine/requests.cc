@@ -22,24 +22,24 @@ void Machine::Seek(const Instruction& seek) {
 
 bool Machine::CallExtern(const Instruction& instruction, const Word* arguments) {
   RowMap& answers = answers_[instruction.a];
-  const Word* known = answers.Find(arguments);
-  if (*known != kUnanswered[0]) {
-    std::copy_n(known, answers.width(), At(instruction.c));
+  const auto give = [&](const Word* answer) {
+    At(instruction.c)[0] = answer[0];
+    if (answers.width() == 2) At(instruction.c)[1] = answer[1];
     return true;
-  }
+  };
+  if (const Word* known = answers.Find(arguments); *known != kUnanswered[0]) return give(known);
   const model::Signature& signature = domain_->model().externs[instruction.a];
   const absl::StatusOr<Value> answer = host_->CallExtern(instruction.a, arguments);
-  const absl::Status status = answer.ok() ? own_->schema().Check(*answer, signature.result) : answer.status();
-  if (!status.ok()) {
+  Cell cell;
+  if (!answer.ok() || !own_->schema().TryPack(*answer, signature.result, cell)) [[unlikely]] {
+    const absl::Status status = answer.ok() ? own_->schema().Check(*answer, signature.result) : answer.status();
     Fault(&instruction, absl::StrCat("extern '", signature.name, "': ", status.message()));
     return false;
   }
-  StringPool* strings = signature.result.value == ValueType::kString ? &own_->MakeStrings() : nullptr;
-  const Cell cell = own_->schema().Pack(*answer, signature.result, strings);
+  if (signature.result.value == ValueType::kString) cell[0] = own_->MakeStrings().Intern(TextOf(cell[0]));
   if (answers.size() == 0) asked_externs_.push_back(instruction.a);
   if (answers.size() < kMostAnswers) answers.Exchange(arguments, cell);
-  std::copy_n(cell.begin(), answers.width(), At(instruction.c));
-  return true;
+  return give(cell.data());
 }
 
 void Machine::ClearAnswers() {
