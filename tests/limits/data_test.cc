@@ -7,6 +7,7 @@
 #include "htn/planner/snapshot.h"
 #include "htn/testing/replay.h"
 #include "limits/capped.h"
+#include "lsp/disk.h"
 #include "snapshot/codec.h"
 
 namespace htn::test {
@@ -59,6 +60,20 @@ TEST_F(DataLimitTest, AMessageToTheLanguageServer) {
   std::ofstream(folder() / "messages", std::ios::app) << "Content-Length: " << next.size() << "\r\n\r\n" << next;
   UnderCaps([&] {
     EXPECT_THAT(Htn("lsp < messages").out, ::testing::ContainsRegex("longer than 67108864 bytes.*\"id\":7"));
+  });
+}
+
+// With a lower limit, since a million files take long to make.
+TEST_F(DataLimitTest, EntriesOfAWorkspace) {
+  UnderCaps([&] {
+    lsp::Disk disk;
+    disk.most_entries = 2;
+    std::set<std::string> sources;
+    Write("second.txt", "");
+    EXPECT_EQ(disk.FindSources(folder(), /*deep=*/true, sources), absl::OkStatus());
+    Write("third.txt", "");
+    EXPECT_EQ(disk.FindSources(folder(), /*deep=*/true, sources).message(),
+              "cannot search a folder of more than 2 files");
   });
 }
 

@@ -5,13 +5,8 @@
 #include "htn/compiler/compiler.h"
 
 namespace htn::lsp {
-namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t kMaxFolderEntries = 1'000'000;
-
-}  // namespace
 
 absl::StatusOr<std::string> Disk::Read(const std::string& path) const {
   // A half-typed import may name a pipe or a device, which would block the server or take its input.
@@ -27,9 +22,8 @@ absl::Status Disk::FindSources(const fs::path& folder, bool deep, std::set<std::
   std::size_t entries = 0;
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
        entry != end; entry.increment(error)) {
-    if (++entries > kMaxFolderEntries) {
-      return absl::OutOfRangeError("cannot search a folder of more than " + std::to_string(kMaxFolderEntries) +
-                                   " files");
+    if (++entries > most_entries) {
+      return absl::OutOfRangeError("cannot search a folder of more than " + std::to_string(most_entries) + " files");
     }
     if (!deep || entry->path().filename().string().starts_with('.')) entry.disable_recursion_pending();
     if (entry->path().extension() == ".htn") paths.insert(entry->path().generic_string());

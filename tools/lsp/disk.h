@@ -20,6 +20,8 @@ class Disk {
   /// Adds the `.htn` files of a folder, and with `deep`, of the folders in it that are not hidden. An error if there is
   /// too much to look through.
   virtual absl::Status FindSources(const std::filesystem::path& folder, bool deep, std::set<std::string>& paths) const;
+
+  std::size_t most_entries = 1'000'000;
 };
 
 }  // namespace htn::lsp
