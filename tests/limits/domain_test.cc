@@ -7,10 +7,12 @@ namespace {
 
 struct Row {
   const char* name;
-  int most;
+  std::int64_t most;
   std::string (*text_of)(int count);
   const char* cause;
   bool large = false;  // Too slow under a sanitizer.
+
+  std::string TextAt(int beyond) const { return text_of(static_cast<int>(most) + beyond); }
 };
 
 void PrintTo(const Row& row, std::ostream* out) { *out << row.name; }
@@ -79,9 +81,9 @@ TEST_P(DomainLimitTest, IsExact) {
   const Row& row = GetParam();
   if (kSanitized && row.large) GTEST_SKIP();
   UnderCaps([&] {
-    Write("d.htn", row.text_of(row.most));
+    Write("d.htn", row.TextAt(/*beyond=*/0));
     EXPECT_THAT(Htn("check d.htn"), Ends(0, ""));
-    Write("d.htn", row.text_of(row.most + 1));
+    Write("d.htn", row.TextAt(/*beyond=*/1));
     EXPECT_THAT(Htn("check d.htn"), RefusesAtAPlace(2, row.cause));
   });
 }
@@ -150,8 +152,8 @@ TEST_P(HddlLimitTest, IsExact) {
   const Row& row = GetParam();
   if (kSanitized && row.large) GTEST_SKIP();
   UnderCaps([&] {
-    EXPECT_THAT(Plan(row.text_of(row.most)), Prints(::testing::StartsWith("==>")));
-    EXPECT_THAT(Plan(row.text_of(row.most + 1)), RefusesAtAPlace(2, row.cause));
+    EXPECT_THAT(Plan(row.TextAt(/*beyond=*/0)), Prints(::testing::StartsWith("==>")));
+    EXPECT_THAT(Plan(row.TextAt(/*beyond=*/1)), RefusesAtAPlace(2, row.cause));
   });
 }
 
