@@ -33,10 +33,10 @@ class Ordering {
   /// For one given index, or none and a zero, when `width` are left. False if the caller must use `Find`.
   bool FindQuickly(Word given, std::uint32_t width, List& list) const {
     Word word = only_place_;
-    if (places_.Covers(given, given)) [[likely]] {
+    if (given_ != 0) [[likely]] {
+      if (!places_.Covers(given, given)) [[unlikely]]
+        return false;
       word = *places_.DenseFinderOf<1>()(given);
-    } else if (given_ != 0) {
-      return false;
     }
     const auto place = std::bit_cast<Place>(word);
     list = {pool_.data() + std::size_t{place.first} * width, place.count};
