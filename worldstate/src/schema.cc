@@ -25,7 +25,7 @@ Word Fingerprint(std::span<const KeyInfo> keys) {
 
 }  // namespace
 
-std::string KeyName::ToString() const { return by_crc_ ? ToText(crc_) : "'" + std::string(text_) + "'"; }
+std::string KeyName::ToString() const { return by_crc() ? ToText(crc()) : "'" + std::string(text()) + "'"; }
 
 Schema::Schema(std::vector<EnumDeclaration> enums, std::vector<KeyDeclaration> keys, std::span<const std::string> tags)
     : enums_(std::move(enums)) {

@@ -16,21 +16,23 @@ namespace htn {
 class KeyName {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
-  KeyName(std::string_view text) : text_(text) {}
-  KeyName(const char* text) : text_(text) {}
-  KeyName(const std::string& text) : text_(text) {}
-  KeyName(Tag crc) : crc_(crc), by_crc_(true) {}
+  KeyName(std::string_view text) : text_(text.data()), size_or_crc_(text.size()) {}
+  KeyName(const char* text) : KeyName(std::string_view(text)) {}
+  KeyName(const std::string& text) : KeyName(std::string_view(text)) {}
+  KeyName(Tag crc) : size_or_crc_(kByCrc | crc.crc()) {}
   // NOLINTEND(google-explicit-constructor)
 
-  bool by_crc() const { return by_crc_; }
-  Tag crc() const { return crc_; }
-  std::string_view text() const { return text_; }
+  bool by_crc() const { return size_or_crc_ >= kByCrc; }
+  Tag crc() const { return by_crc() ? Tag::FromCrc(static_cast<std::uint32_t>(size_or_crc_)) : Tag(); }
+  std::string_view text() const { return {text_, by_crc() ? 0 : size_or_crc_}; }
   std::string ToString() const;
 
  private:
-  std::string_view text_;
-  Tag crc_;
-  bool by_crc_ = false;
+  static constexpr Word kByCrc = Word{1} << 63;
+
+  // Two words, which are passed in registers.
+  const char* text_ = nullptr;
+  Word size_or_crc_;
 };
 
 /// A key that `Schema::Resolve` has looked up. Used on a state of another schema, as after a reload, it finds its key

@@ -196,11 +196,13 @@ template <class T, class... Indexes>
 
 template <class T>
 bool WorldState::Set(const Key<T>& key, const std::type_identity_t<T>& value) {
-  if constexpr (!std::is_same_v<T, std::string>) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return SetEntry(key, value);
+  } else {
     if (SetDirect(key, value)) [[likely]]
       return true;
+    return SetEntry(key, T(value));  // A copy, so that the caller's may stay in a register.
   }
-  return SetEntry(key, value);
 }
 
 template <class T, class... Indexes>
