@@ -21,16 +21,14 @@ void ForgetPending(AgentRecord& agent) {
 }
 
 // Whether judging the news would change nothing: the rest does not read it, and every better method that it may concern
-// fails its first tests. With `kManyKeys`, the change bits only hint at which keys are meant.
-template <bool kManyKeys>
-[[gnu::noinline]] bool IsHarmless(const AgentRecord& agent, Word news) {
+// fails its first tests. In a large domain, the change bits only hint at which keys are meant.
+template <bool kLarge>
+[[gnu::always_inline]] inline bool IsHarmless(const AgentRecord& agent, Word news) {
   const Runtime& runtime = agent.runtime();
   const program::Program& program = runtime.program;
   const Word* frames = agent.plan.frames();
-  const std::uint32_t words = kManyKeys ? runtime.change_words : 1;
-  const auto concerns = [&](program::SetId keys) {
-    return !kManyKeys || Meet(agent.words(), program.Set(keys), words);
-  };
+  const std::uint32_t words = runtime.change_words;
+  const auto concerns = [&](program::SetId keys) { return !kLarge || Meet(agent.words(), program.Set(keys), words); };
   for (Place place = agent.plan.place(); !runtime.steps[place.site].is_root;
        place = program::CallerOf(frames + place.frame)) {
     const StepInfo& step = runtime.steps[place.site];
@@ -42,13 +40,26 @@ template <bool kManyKeys>
       return false;
     if ((news & step.above) == 0 || !concerns(present.above)) continue;
     if (present.rival != program::kNoCode) return false;
-    for (std::uint32_t method = program.tasks[present.task].first_method;
-         (method = SkipUnconcerned(program, agent.words(), words, method, step.method)) < step.method; ++method) {
+    for (std::uint32_t method = program.tasks[present.task].first_method; method < step.method; ++method) {
+      if (kLarge && (method = SkipUnconcerned(program, agent.words(), words, method, step.method)) == step.method)
+        break;
       if ((news & runtime.method_bits[method]) != 0 && concerns(program.methods[method].reads.keys) &&
           !FailsAtOnce(program, program.methods[method].takeover, agent.words()))
         return false;
     }
   }
+  return true;
+}
+
+template <bool kLarge>
+[[gnu::noinline]] bool MayForget(const AgentRecord& agent, Word news, Station* station) {
+  if constexpr (kLarge) {
+    if (!agent.HasRelevantWrites()) return true;
+  } else if (agent.runtime().change_words > 1 || agent.runtime().method_bits.size() > 4 * program::kMethodsInGroup) {
+    return MayForget<true>(agent, news, station);
+  }
+  if (agent.pace != Pace::kPlain || !agent.inbox.empty() || !IsHarmless<kLarge>(agent, news)) return false;
+  if (station != nullptr) ++station->allowance.skipped_searches;
   return true;
 }
 
@@ -113,13 +124,8 @@ bool TickAgent(AgentRecord& agent, std::int64_t elapsed, Station* station) {
   if (AdvanceClock(agent, elapsed) >= agent.wake_at || agent.pace == Pace::kWalk) [[unlikely]]
     return TickInFull(agent, station);
   if (const Word pending = PendingBits(agent); pending != 0) [[unlikely]] {
-    const bool many_keys = agent.runtime().change_words > 1;
-    if ((pending & agent.relevant()) != 0 && (!many_keys || agent.HasRelevantWrites())) {
-      if (agent.pace != Pace::kPlain || !agent.inbox.empty() ||
-          !(many_keys ? IsHarmless<true>(agent, pending) : IsHarmless<false>(agent, pending)))
-        return TickInFull(agent, station);
-      if (station != nullptr) ++station->allowance.skipped_searches;
-    }
+    if ((pending & agent.relevant()) != 0 && !MayForget<false>(agent, pending, station))
+      return TickInFull(agent, station);
     ForgetPending(agent);
   }
   if (!agent.inbox.empty()) [[unlikely]]
