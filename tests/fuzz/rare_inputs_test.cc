@@ -12,6 +12,12 @@ namespace {
 
 using ::testing::HasSubstr;
 
+std::string SnapshotOf(engine::AgentImage& image) {
+  engine::Encoder encoder;
+  encoder.Write(image);
+  return std::move(encoder).Finish(engine::kAgentSignature);
+}
+
 TEST(RareInputs, AStrategysPlanThatDoublesAtEachLevelIsALimit) {
   std::string text = "root thorough task T { method m { T0 } }  action T60 { }";
   for (int i = 0; i < 60; ++i) text += absl::Substitute(" task T$0 { method m { T$1, T$1 } }", i, i + 1);
@@ -20,6 +26,16 @@ TEST(RareInputs, AStrategysPlanThatDoublesAtEachLevelIsALimit) {
   WorldState state(domain->schema());
   Planner planner(domain, {}, {.bytes = 1'000'000});
   EXPECT_THAT(planner.Search(state).problem.message, HasSubstr("limit of 1000000 bytes"));
+}
+
+TEST(RareInputs, ASnapshotOfVeryManyUnknownKeysListsEachOnce) {
+  Agent agent(MakeRuntime(CachedDomain("key k: Int"), {}).value());
+  Strings names;
+  for (int i = 0; i < 20'000; ++i) names.push_back(std::to_string(i));
+  engine::AgentImage image = Capture(agent.record());
+  for (const std::string& name : names) image.state.push_back({name, 0, {}});
+  image.state.push_back({names[0], 0, {}});
+  EXPECT_EQ(LoadAgent(agent, SnapshotOf(image)).value().size(), names.size());
 }
 
 // The image's plan, with a copy of `inner` for that of the task which runs as a node in it.
@@ -41,9 +57,7 @@ TEST(RareInputs, ASnapshotCannotTakeNestedPlansPastTheirLimit) {
   engine::AgentImage image = Capture(agent.record());
   const engine::RunnerImage level = image.plan;
   for (int i = 0; i < 20; ++i) image.plan = Around(level, image.plan);
-  engine::Encoder encoder;
-  encoder.Write(image);
-  ASSERT_TRUE(LoadAgent(agent, std::move(encoder).Finish(engine::kAgentSignature)).ok());
+  ASSERT_TRUE(LoadAgent(agent, SnapshotOf(image)).ok());
   EXPECT_FALSE(agent.Tick(std::chrono::seconds(1)));
   EXPECT_THAT(notices, HasSubstr("depth limit of 16"));
 }

@@ -50,9 +50,11 @@ void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, Dropped
   }
   DroppedList again;
   Restore(image, agent, runtime, group, again);
+  Names lost_keys;
   for (const Dropped& item : again) {
-    if (item.kind == Dropped::Kind::kKey) DropKey(item.name, dropped);
+    if (item.kind == Dropped::Kind::kKey) lost_keys.emplace_back(item.name);
   }
+  DropKeys(lost_keys, dropped);
   agent.BumpRevision(1);
 }
 

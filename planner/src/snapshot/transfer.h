@@ -19,7 +19,7 @@ StateImage CaptureState(const Storage& storage, Keys which);
 
 /// Stores the values with no revision and no news. Adds the keys that do not fit to `dropped`, each once.
 void RestoreState(const StateImage& image, Storage& storage, Keys which, DroppedList& dropped);
-void DropKey(Name name, DroppedList& dropped);
+void DropKeys(const Names& lost, DroppedList& dropped);
 
 /// The keys that an agent holds itself.
 Keys KeysOf(const AgentRecord& agent);
