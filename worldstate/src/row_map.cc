@@ -45,7 +45,7 @@ Cell RowMap::Exchange(const Word* row, Cell value) {
     CopyFew(value.data(), shape.width, const_cast<Word*>(held));
     return old;
   };
-  const auto find_dense = [&] {
+  const auto find_dense = [&]() __attribute__((always_inline)) {
     return shape.arity > 1 ? nullptr : FindDense(shape.arity == 0 ? 0 : *row, shape.width);
   };
   const Word* dense = find_dense();

@@ -104,7 +104,9 @@ bool Commit(Host& host, WorldState& world, const KeyInfo& key, const Word* index
     host.refusal = absl::StrCat("write refused: key '", key.name, "': ", status.message());
     return false;
   }
-  if (key.type == Type{ValueType::kTag} && !plain.text.empty()) host.written_tags.Add(plain.text);
+  if (key.type == Type{ValueType::kTag} && !plain.text.empty() &&
+      host.written_tags.Find(FromWords<Tag>(plain.cell.data())) == nullptr)
+    host.written_tags.Add(plain.text);
   return true;
 }
 
@@ -112,7 +114,8 @@ bool Commit(Host& host, WorldState& world, const KeyInfo& key, const Word* index
   // A vector's fields may run a script, which may despawn the agent, so they are read before it is looked up.
   if (lua_gettop(state) < kValueAt) lua_settop(state, kValueAt);
   Plain value;
-  const bool is_vector = ReadPlain(state, kValueAt, ValueType::kVector3, value);
+  const bool is_vector =
+      lua_type(state, kValueAt) > LUA_TSTRING && ReadPlain(state, kValueAt, ValueType::kVector3, value);
   engine::AgentRecord* agent = NeedAgent(host, state);
   const KeyInfo* key = agent != nullptr ? NeedKey(host, state, agent->schema()) : nullptr;
   std::array<Word, kMaxIndexes> indexes;
