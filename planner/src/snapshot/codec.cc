@@ -2,9 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
-#include <boost/crc.hpp>
-
 #include "htn/worldstate/internal/word.h"
+#include "snapshot/checksum.h"
 
 namespace htn::engine {
 namespace {
@@ -13,9 +12,7 @@ constexpr std::uint64_t kVersion = 1;
 constexpr std::size_t kChecksumBytes = 4;
 
 std::string ChecksumOf(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  const auto sum = std::bit_cast<std::array<char, kChecksumBytes>>(static_cast<std::uint32_t>(crc.checksum()));
+  const auto sum = std::bit_cast<std::array<char, kChecksumBytes>>(Crc32(bytes));
   return {sum.begin(), sum.end()};
 }
 
@@ -36,7 +33,7 @@ void Encoder::Put(Name name) {
 
 void Encoder::Put(const std::string& text) {
   PutNumber(text.size());
-  bytes_ += text;
+  size_ += text.copy(RoomFor(text.size()), text.size());
 }
 
 void Encoder::Put(const Value& value) {
@@ -53,12 +50,14 @@ void Encoder::Put(const Value& value) {
 }
 
 std::string Encoder::Finish(Signature signature) && {
-  const std::string records = std::exchange(bytes_, std::string(signature));
+  const std::size_t records = size_;
   Write(kVersion, names_.size());
   for (const Name name : names_) Put(std::string(name));
-  bytes_ += records;
-  bytes_ += ChecksumOf(bytes_);
-  return std::move(bytes_);
+  std::string whole;
+  whole.reserve(signature.size() + size_ + kChecksumBytes);
+  whole.append(signature).append(bytes_, records, size_ - records).append(bytes_, 0, records);
+  whole += ChecksumOf(whole);
+  return whole;
 }
 
 Decoder::Decoder(std::string_view bytes, Signature signature, std::string_view what) : what_(what) {

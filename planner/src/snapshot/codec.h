@@ -7,6 +7,7 @@
 #include <absl/container/node_hash_map.h>
 #include <absl/status/status.h>
 
+#include <algorithm>
 #include <concepts>
 #include <limits>
 #include <string>
@@ -31,9 +32,18 @@ class Encoder {
   std::string Finish(Signature signature) &&;
 
  private:
+  char* RoomFor(std::size_t count) {
+    if (size_ + count > bytes_.size()) [[unlikely]]
+      bytes_.resize(size_ + std::max<std::size_t>(count, std::min<std::size_t>(size_ + 64, 4096)));
+    return bytes_.data() + size_;
+  }
   void PutNumber(std::uint64_t number) {
-    for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>(number | 0x80);
-    bytes_ += static_cast<char>(number);
+    constexpr std::size_t kLongest = 10;
+    char* const start = RoomFor(kLongest);
+    char* end = start;
+    for (; number >= 0x80; number >>= 7) *end++ = static_cast<char>(number | 0x80);
+    *end++ = static_cast<char>(number);
+    size_ += end - start;
   }
   void Put(Name name);
   void Put(const std::string& text);
@@ -58,6 +68,7 @@ class Encoder {
   }
 
   std::string bytes_;
+  std::size_t size_ = 0;  // Of those that have been written.
   absl::node_hash_map<std::string, std::uint32_t> numbers_;
   Names names_;
   std::uint32_t next_name_ = 0;  // The one after the last that was put.
