@@ -38,8 +38,10 @@ TEST(TailCallTest, AnEndlessRecursionStaysShallow) {
            "root task T { method m { Walk(0), pause, T } }",
            "root task T { method flee when alarm >= 0 { Flee(0) }  method m while barred < 0 { Stride(0), pause, T } }",
            "root task T { commit method m { Walk(0), pause, Walk(1), U } }  task U { method m { Walk(2), T } }",
-           "root task T by score { method a score steps % 2 { Walk(0), pause, T }  method b score 0.5 { Walk(1), "
-           "pause, T } }",
+           R"(root task T by score {
+                method a score steps % 2 { Walk(0), pause, T }
+                method b score 0.5 { Walk(1), pause, T }
+              })",
            R"(root task Live { method m finally done = 0 { T(0), Flee(0) } }
               task T(n: Int) {
                 method flee when alarm >= 0 { Flee(alarm) }
