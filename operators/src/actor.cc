@@ -2,31 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-namespace htn {
-
-std::string Notice::ToString(bool colour) const {
-  Problem named = problem;
-  if (entity != EntityId()) named.message = absl::StrCat("agent ", ToText(entity), ": ", problem.message);
-  return Render(named, domain, colour);
-}
-
-std::string_view Call::name() const { return signature_ == nullptr ? std::string_view() : signature_->name; }
-WorldState& Call::state() const { return *actor_; }
-EntityId Call::entity() const { return actor_->entity(); }
-void* Call::user_data() const { return actor_->user_data(); }
-void Call::RequestReplan() const { actor_->RequestReplan(); }
-
-Outcome Call::Fail(std::string_view message) const {
-  Problem problem{Problem::Kind::kFault, std::nullopt, std::string(message)};
-  if (signature_ != nullptr) {
-    problem.span = signature_->span;
-    problem.message = absl::StrCat("'", signature_->name, "': ", problem.message);
-  }
-  actor_->Notify(problem);
-  return Outcome::kFailure;
-}
-
-namespace engine {
+namespace htn::engine {
 
 void Actor::Notify(const Problem& problem) const {
   Tap* const listener = tap();
@@ -58,5 +34,4 @@ void Actor::ForgetMemories() {
     std::pmr::polymorphic_allocator<>(environment->memory).delete_object(std::exchange(memories, nullptr));
 }
 
-}  // namespace engine
-}  // namespace htn
+}  // namespace htn::engine

@@ -5,17 +5,7 @@
 
 #include <algorithm>
 
-namespace htn {
-
-OperatorBinding& Registry::BindOperator(const std::string& name, const std::shared_ptr<Operator>& implementation) {
-  return BindOperator(name, [implementation](Call& call,
-                                             const Arguments& values) { return implementation->Begin(call, values); })
-      .OnTick([implementation](Call& call) { return implementation->Tick(call); })
-      .OnAbort([implementation](Call& call) { implementation->Abort(call); })
-      .OnResume([implementation](Call& call, const Arguments& values) { return implementation->Resume(call, values); });
-}
-
-namespace engine {
+namespace htn::engine {
 namespace {
 
 std::string ListTypes(const std::vector<ValueType>& types) {
@@ -94,5 +84,4 @@ absl::StatusOr<Value> Bindings::Ask(std::uint32_t id, const Query& query, const 
   return externs_[id].ask(typed, Arguments(*domain_->schema(), signature.parameters, arguments));
 }
 
-}  // namespace engine
-}  // namespace htn
+}  // namespace htn::engine

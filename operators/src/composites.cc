@@ -10,7 +10,7 @@ namespace htn::engine {
   const program::NodeCode& node = program_.nodes[at.id];
   if (node.peek == program::kNoCode) return !halted();
   const bool passes = Holds(node.peek, at.frame);
-  if (!passes) actor_.SetStatus(at.id, static_cast<unsigned>(Outcome::kFailure) + 1);
+  if (!passes) actor_.SetAnswer(at.id, Outcome::kFailure);
   return passes;
 }
 

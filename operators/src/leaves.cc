@@ -8,8 +8,7 @@ namespace {
 
 Outcome CallBinding(Actor& actor, const HostCall& call) {
   const Environment& environment = *actor.environment;
-  const model::Model& model = environment.domain->model();
-  const model::Signature& signature = (call.kind == CallKind::kEmit ? model.events : model.operators)[call.id];
+  const model::Signature& signature = SignatureOf(*environment.domain, call);
   const Arguments arguments(actor.schema(), signature.parameters, call.arguments);
   Call context(actor, &signature, call.token, call.ticks);
   if (call.kind == CallKind::kEmit) {

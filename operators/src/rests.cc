@@ -8,7 +8,7 @@ namespace htn::engine {
 Word Rests::KeyOf(const Domain& domain, std::uint32_t action, const Word* arguments) {
   const program::ActionCode& code = domain.program().actions[action];
   Word key = code.identity;
-  for (const model::Variable& parameter : std::span(code.source->variables).first(code.source->parameter_count)) {
+  for (const model::Variable& parameter : ParametersOf(*code.source)) {
     const Type type = parameter.type;
     if (type.is_enum()) {
       key = Mix(key + domain.schema()->MemberTag(type.enumeration, *arguments).crc());

@@ -9,10 +9,6 @@ namespace {
 // Changes that callbacks may ask for in one tick. Any more wait for the next.
 constexpr int kMostRequests = 100;
 
-constexpr std::uint32_t kStateSlot = 0;
-constexpr std::uint32_t kEnteredSlot = 1;
-constexpr std::uint32_t kRunningSlot = 2;
-
 // The transitions that can leave a state, in the order in which they are tried.
 template <class Visit>
 void ForWaysOut(const program::BehaviourCode& code, std::uint32_t state, Visit visit) {
@@ -54,7 +50,7 @@ Outcome Bodies::TickMachine(const program::NodeCode& node, const NodeAt& at, boo
   if (state.body) {
     TickForever(state_node, progress[kRunningSlot]);
   } else {
-    actor_.SetStatus(state_node.id, static_cast<unsigned>(Outcome::kRunning) + 1);
+    actor_.SetAnswer(state_node.id, Outcome::kRunning);
   }
   return Outcome::kRunning;
 }
@@ -99,7 +95,7 @@ void Bodies::EnterState(const program::NodeCode& node, const NodeAt& at, std::ui
   Disturb();
   if (from != kNoId) {
     AbortChildren(node, at);
-    actor_.SetStatus(node.first_child + from, 0);
+    actor_.SetIdle(node.first_child + from);
     Apply(code.states[from].on_exit, at.frame);
   }
   progress[kStateSlot] = to;

@@ -24,7 +24,7 @@ Outcome Bodies::Tick(const NodeAt& at, bool fresh) {
   const Outcome outcome = TickKind(node, at, fresh);
   if (settles) settling_ = false;
   if (fresh == (outcome == Outcome::kRunning)) Disturb();
-  actor_.SetStatus(at.id, static_cast<unsigned>(outcome) + 1);
+  actor_.SetAnswer(at.id, outcome);
   return outcome;
 }
 
@@ -135,7 +135,7 @@ void Bodies::Abort(const NodeAt& at) {
   if (node.op == NodeOp::kMachine) {
     Apply(program_.behaviours[node.target].states[at.frame[node.slot]].on_exit, at.frame, /*cleans_up=*/true);
   }
-  actor_.SetStatus(at.id, 0);
+  actor_.SetIdle(at.id);
 }
 
 }  // namespace htn::engine

@@ -4,8 +4,10 @@
 #include <algorithm>
 
 #include "htn/operators/internal/bodies.h"
+#include "htn/planner/internal/entries.h"
 #include "outline.h"
 #include "record.h"
+#include "results.h"
 
 namespace htn {
 
@@ -18,11 +20,8 @@ std::optional<Step> AgentRef::step() const {
 Plan AgentRef::plan() const {
   const engine::Runner& runner = record().plan;
   if (runner.stage != engine::Runner::Stage::kRunning) return {};
-  std::vector<Word> actions;
-  engine::AppendActions(domain().program(), runner.steps().subspan(runner.cursor), actions);
-  Plan borrowed;
-  borrowed.Borrow(domain(), {runner.frames(), runner.frame_words}, actions, runner.paused, /*under_way=*/true);
-  return {borrowed};
+  return engine::CopyPlan(domain(), {runner.frames(), runner.frame_words}, runner.steps().subspan(runner.cursor),
+                          runner.paused, /*under_way=*/true);
 }
 
 std::vector<RunningOperator> AgentRef::running_operators() const {
@@ -70,8 +69,7 @@ std::string AgentRef::Inspect() const {
   }
   text += "running:\n";
   for (std::uint32_t node = 0; node < domain().program().nodes.size(); ++node) {
-    if (actor_->StatusOf(node) == static_cast<unsigned>(Outcome::kRunning) + 1)
-      absl::StrAppend(&text, "  ", domain().PathOf(node), "\n");
+    if (actor_->AnswerOf(node) == Outcome::kRunning) absl::StrAppend(&text, "  ", domain().PathOf(node), "\n");
   }
   for (const RunningOperator& running : running_operators())
     absl::StrAppend(&text, "  ", std::string(running.name), ", token ", running.token, "\n");
@@ -83,12 +81,8 @@ std::string AgentRef::Inspect() const {
   }
   absl::StrAppend(&text, "state, at revision ", state().revision(), ":\n");
   for (const KeyInfo& key : schema.keys()) {
-    for (const Row& row : key.indexed() ? state().Rows(key.name) : std::vector<Row>{{{}, *state().Get(key.name)}}) {
-      absl::StrAppend(&text, "  ", key.name);
-      for (std::size_t i = 0; i < row.indexes.size(); ++i)
-        absl::StrAppend(&text, i == 0 ? "[" : ", ", schema.Format(row.indexes[i], key.indexes[i]));
-      absl::StrAppend(&text, key.indexed() ? "] = " : " = ", schema.Format(row.value, key.type), "\n");
-    }
+    for (const Row& row : engine::RowsOf(state(), key))
+      absl::StrAppend(&text, "  ", engine::WriteText(schema, key, row), "\n");
   }
   return text;
 }
@@ -98,9 +92,9 @@ std::optional<int> AgentRef::NodeStatus(std::string_view path) const {
   if (!id) return std::nullopt;
   // A plan ticks an action's body, not the action's own node.
   const program::NodeCode& node = domain().program().nodes[*id];
-  if (node.op == program::NodeOp::kAction && node.child_count != 0 && actor_->StatusOf(*id) == 0) id = node.first_child;
-  const unsigned status = actor_->StatusOf(*id);
-  return status == 0 ? -1 : static_cast<int>(static_cast<Outcome>(status - 1) == Outcome::kSuccess);
+  if (node.op == program::NodeOp::kAction && node.child_count != 0 && !actor_->AnswerOf(*id)) id = node.first_child;
+  const std::optional<Outcome> answer = actor_->AnswerOf(*id);
+  return answer ? static_cast<int>(*answer == Outcome::kSuccess) : -1;
 }
 
 std::vector<StateChange> AgentRef::History(std::string_view machine) const {

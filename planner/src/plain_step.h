@@ -19,7 +19,7 @@ inline Outcome BeginSoleOperator(AgentRecord& agent) {
   runtime.program.Gather(step.operator_arguments, frame, arguments.data());
   const Token token = frame[step.token_slot] = agent.NewToken();
   agent.activations.front() = {token, step.operator_id, 0, Outcome::kRunning};
-  agent.SetStatus(step.node, static_cast<unsigned>(Outcome::kRunning) + 1);
+  agent.SetAnswer(step.node, Outcome::kRunning);
   plan.action = site.target;
   const Runtime::Callbacks& callbacks = runtime.callbacks[step.operator_id];
   Call call(agent, callbacks.signature, token, 0);

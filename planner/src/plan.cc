@@ -15,7 +15,7 @@ auto WithArguments(const Domain& domain, std::uint32_t site, const Word* frame, 
   const model::Action& action = domain.model().actions[step.target];
   std::array<Word, program::kMaxArgumentWords> words;
   domain.program().Gather(step.arguments, frame, words.data());
-  return use(Arguments(*domain.schema(), std::span(action.variables).first(action.parameter_count), words.data()));
+  return use(Arguments(*domain.schema(), ParametersOf(action), words.data()));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "frames.h"
 #include "htn/operators/internal/bindings.h"
+#include "results.h"
 #include "strategy/inquiry.h"
 
 namespace htn {
@@ -174,7 +175,7 @@ class Planner::Impl final : public program::MachineHost {
   }
 
   void Fail(const Problem& problem) {
-    SetNoPlan(problem.kind == Problem::Kind::kLimit ? PlanStatus::kLimit : PlanStatus::kFault);
+    SetNoPlan(engine::StatusOf(problem));
     result.problem = problem;
   }
 

@@ -43,6 +43,8 @@ class AgentRecord final : public Actor {
   const Runtime& runtime() const { return static_cast<const Runtime&>(*environment); }
   Word* words() const { return storage_.words(); }
   Word* always_memory() const { return words() + runtime().always_slot; }
+  /// Not zero while that `always` node runs.
+  Word& always_running(std::uint32_t node) const { return always_memory()[runtime().program.nodes[node].slot - 1]; }
   Storage* group() { return &storage_.group() == &storage_ ? nullptr : &storage_.group(); }
 
   /// Change bits of the keys that can matter to what it is doing now.

@@ -1,24 +1,18 @@
 // Finding out why a plan changed, from what is there before and after a decision.
-#include <absl/strings/str_cat.h>
 
 #include <algorithm>
 
+#include "results.h"
 #include "turn.h"
 
 namespace htn {
 namespace engine {
 namespace {
 
-constexpr std::size_t kMostEntriesOfKey = 16;
-
-bool HasKeyBit(const Word* bits, std::uint32_t key) { return (bits[key / 64] >> (key % 64) & 1) != 0; }
-
 std::string StepsFrom(const Domain& domain, const Runner& runner, std::uint32_t first) {
-  std::vector<Word> actions;
-  AppendActions(domain.program(), runner.steps().subspan(first), actions);
-  Plan plan;
-  plan.Borrow(domain, {runner.frames(), runner.frame_words}, actions, runner.paused);
-  return plan.ToString();
+  return CopyPlan(domain, {runner.frames(), runner.frame_words}, runner.steps().subspan(first), runner.paused,
+                  /*under_way=*/true)
+      .ToString();
 }
 
 // The clock, `roll` and a group's shared keys change without passing the hook.
@@ -32,19 +26,6 @@ void AddWritesOf(const AgentRecord& agent, const KeyInfo& key, std::vector<Chang
 }
 
 }  // namespace
-
-void Journal::Add(const Schema& schema, const Entry& entry, std::int64_t now) {
-  const auto format = [&](const Word* words, Type type) { return schema.Format(schema.Unpack(words, type), type); };
-  const KeyInfo& key = *entry.key;
-  std::string name = key.name;
-  for (std::size_t i = 0; i < key.indexes.size(); ++i)
-    absl::StrAppend(&name, i == 0 ? "[" : ", ", format(entry.indexes + i, key.indexes[i]));
-  if (key.indexed()) name += ']';
-  std::vector<ChangedEntry>& entries = writes[key.id];
-  std::erase_if(entries, [&](const ChangedEntry& other) { return other.entry == name; });
-  if (entries.size() == kMostEntriesOfKey) entries.erase(entries.begin());
-  entries.push_back({std::move(name), format(entry.value.data(), key.type), now});
-}
 
 std::vector<program::SetId> Turn::ReadsBehind(Replan::Cause cause, const Runner& runner) const {
   if (cause == Replan::Cause::kNewPlan) return {program_.tasks[RootOf(runner)].reads.keys};
@@ -103,9 +84,8 @@ Turn::Decision Turn::DecideWatched(Runner& runner, Round& round) {
   }
   for (const KeyInfo& key : agent_.schema().keys()) {
     const auto has_key = [&](program::SetId set) { return program_.Contains(set, key.id); };
-    if (HasKeyBit(changed.data(), key.id) && std::ranges::any_of(reads, has_key))
-      AddWritesOf(agent_, key, replan.writes);
-    if (!HasKeyBit(runner.news(), key.id) && !HasKeyBit(Stale(runner), key.id)) journal.writes.erase(key.id);
+    if (BitAt(changed.data(), key.id) && std::ranges::any_of(reads, has_key)) AddWritesOf(agent_, key, replan.writes);
+    if (!BitAt(runner.news(), key.id) && !BitAt(Stale(runner), key.id)) journal.writes.erase(key.id);
   }
 
   const bool has_news = !replan.writes.empty() || !replan.ended_rests.empty();

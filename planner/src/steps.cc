@@ -13,13 +13,6 @@ using Stage = Runner::Stage;
 
 constexpr std::uint32_t kMostNestedPlans = 16;
 
-bool SameArguments(const model::Action& action, const Word* left, const Word* right) {
-  for (std::uint32_t i = 0, at = 0; i < action.parameter_count; at += WidthOf(action.variables[i++].type.value)) {
-    if (!SameArgument(action.variables[i].type, left + at, right + at)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 // The outcome matters only to a task that runs as a node.
@@ -79,7 +72,8 @@ Outcome Turn::RunStep(Runner& runner, Round& round) {
     std::array<Word, program::kMaxArgumentWords> arguments;
     program_.Gather(site.arguments, runner.frames() + place.frame, arguments.data());
     const bool same = has_body && runner.action == site.target &&
-                      SameArguments(*program_.actions[site.target].source, arguments.data(), StepMemory(runner));
+                      SameArguments(ParametersOf(*program_.actions[site.target].source), arguments.data(),
+                                    StepMemory(runner), &model::Variable::type);
     if ((runner.action != kNoId || program_.has_finally) && CleanUpFor(runner, round, has_body && !same))
       return Outcome::kFailure;
     if (site.kind == program::SiteKind::kFinally) {

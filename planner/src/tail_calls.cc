@@ -12,8 +12,7 @@ namespace {
 using Variables = std::set<std::uint32_t>;
 
 void AddVariables(const model::Expr& expr, Variables& used) {
-  if (expr.op == model::Op::kVariable) used.insert(expr.target);
-  for (const model::Expr& operand : expr.operands) AddVariables(operand, used);
+  ForVariablesRead(expr, [&](std::uint32_t variable) { used.insert(variable); });
 }
 
 Variables VariablesOf(const model::Method& method) {

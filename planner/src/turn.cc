@@ -31,7 +31,7 @@ bool Turn::RunTick() {
   if (!undisturbed_) agent_.wake_at = kNever;
   if (agent_.memories != nullptr) EndRests();
   for (const std::uint32_t node : program_.always) {
-    TickForever({node, agent_.always_memory(), 0}, agent_.always_memory()[program_.nodes[node].slot - 1]);
+    TickForever({node, agent_.always_memory(), 0}, agent_.always_running(node));
     if (!faulted_) continue;
     AbortAlways(node);
     any_fault_ = std::exchange(faulted_, false);
@@ -165,8 +165,7 @@ bool Turn::End() {
 }
 
 void Turn::AbortAlways(std::uint32_t node) {
-  if (std::exchange(agent_.always_memory()[program_.nodes[node].slot - 1], 0) != 0)
-    Abort({node, agent_.always_memory(), 0});
+  if (std::exchange(agent_.always_running(node), 0) != 0) Abort({node, agent_.always_memory(), 0});
 }
 
 void Turn::AbortEverything() {

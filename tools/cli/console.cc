@@ -27,6 +27,12 @@ void PrintError(const SourceFile& file, std::size_t begin, std::size_t end, cons
   std::cerr << Render(Diagnostic{Severity::kError, span, message}, {&file, 1}, UseColour());
 }
 
+Compilation CompileInput(const std::string& path) {
+  Compilation compilation = CompileFile(path);
+  if (!compilation.ok()) std::cerr << compilation.Report(UseColour());
+  return compilation;
+}
+
 std::optional<std::string> ReadInput(const std::string& path, std::size_t most_bytes) {
   absl::StatusOr<std::string> text = ReadFileUpTo(path, most_bytes);
   if (text.ok()) return *std::move(text);

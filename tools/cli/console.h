@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "htn/compiler/compiler.h"
 #include "htn/domain/source.h"
 
 namespace htn::cli {
@@ -28,6 +29,9 @@ inline ExitStatus Refuse(const std::string& subject, const std::string& message)
   PrintError(subject, message);
   return ExitStatus::kBadInput;
 }
+
+/// `CompileFile`. If there is an error, every diagnostic has been printed.
+Compilation CompileInput(const std::string& path);
 
 /// Of a file of states or a recording. Places in a file are counted in 32 bits.
 inline constexpr std::size_t kMaxDataBytes = std::size_t{2} << 30;

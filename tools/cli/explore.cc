@@ -174,11 +174,8 @@ Command DeclareExplore(CLI::App& command) {
   options->session.needs_task = false;
   DeclareSession(command, options->session);
   for (const char* flag : {"--states", "--state"}) command.remove_option(command.get_option(flag));
-  const auto add_count = [&](const char* name, std::uint64_t& count, const char* help) {
-    command.add_option(name, count, help)->transform(CountAboveZero())->type_name("N")->capture_default_str();
-  };
-  add_count("--runs", options->runs, "How many states to try");
-  add_count("--seed", options->seed, "Which states to try");
+  DeclareCount(command, "--runs", options->runs, "How many states to try")->capture_default_str();
+  DeclareCount(command, "--seed", options->seed, "Which states to try")->capture_default_str();
   return [options] {
     const std::unique_ptr<Session> session = Session::Open(options->session);
     return session == nullptr ? ExitStatus::kBadInput : Explorer(*options, *session).Run();

@@ -19,19 +19,24 @@ CLI::Validator CountAboveZero() {
 }
 
 void DeclareLimits(CLI::App& command, Limits& limits) {
-  const CLI::Validator count = CountAboveZero();
   const CLI::Validator size(
       [](std::string& text) -> std::string {
         if (text.find_first_of("123456789") != 0) return "expected a size above 0, such as 64MB, got " + text;
         return CLI::AsSizeValue(/*kb_is_1000=*/false)(text);
       },
       "");
-  const auto add = [&](const std::string& name, auto& limit, const std::string& help) {
-    return command.add_option(name, limit, help)->capture_default_str()->group("Limits on one search");
-  };
-  add("--max-depth", limits.depth, "Recursive tasks inside one another")->transform(count)->type_name("N");
-  add("--max-steps", limits.steps, "Tasks entered and left, and bindings tried")->transform(count)->type_name("N");
-  add("--max-memory", limits.bytes, "Bytes, or a size such as 64MB")->transform(size)->type_name("SIZE");
+  for (CLI::Option* option :
+       {DeclareCount(command, "--max-depth", limits.depth, "Recursive tasks inside one another"),
+        DeclareCount(command, "--max-steps", limits.steps, "Tasks entered and left, and bindings tried"),
+        command.add_option("--max-memory", limits.bytes, "Bytes, or a size such as 64MB")
+            ->transform(size)
+            ->type_name("SIZE")}) {
+    option->capture_default_str()->group("Limits on one search");
+  }
+}
+
+CLI::Option* DeclareBudget(CLI::App& command, std::uint64_t& steps, CLI::Option* cheapest) {
+  return DeclareCount(command, "--budget", steps, "Take the best plan so far after N steps")->needs(cheapest);
 }
 
 void DeclareTimeout(CLI::App& command, std::optional<double>& seconds) {

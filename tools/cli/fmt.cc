@@ -14,11 +14,8 @@ namespace htn::cli {
 namespace {
 
 ExitStatus FormatFile(const std::string& path, bool only_report) {
-  const Compilation compilation = CompileFile(path);
-  if (!compilation.ok()) {
-    std::cerr << compilation.Report(UseColour());
-    return ExitStatus::kBadInput;
-  }
+  const Compilation compilation = CompileInput(path);
+  if (!compilation.ok()) return ExitStatus::kBadInput;
   const std::string& text = compilation.files.front().text();
   const std::optional<std::string> formatted = format::Format(text);
   if (!formatted) return Refuse(path, "left as it is, because formatting would change its tokens");

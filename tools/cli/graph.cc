@@ -17,11 +17,8 @@ Command DeclareGraph(CLI::App& command) {
   command.add_option("FILE", *path, "The domain")->required();
   command.add_option("NAME", *name, "Draw only this task, action, tree, rule set or machine, and what it uses");
   return [path, name] {
-    const Compilation compilation = CompileFile(*path);
-    if (!compilation.ok()) {
-      std::cerr << compilation.Report(UseColour());
-      return ExitStatus::kBadInput;
-    }
+    const Compilation compilation = CompileInput(*path);
+    if (!compilation.ok()) return ExitStatus::kBadInput;
     const absl::StatusOr<std::string> dot = graph::Draw(compilation.files, *name);
     if (!dot.ok()) return Refuse(*path, std::string(dot.status().message()));
     std::cout << *dot;

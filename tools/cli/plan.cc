@@ -137,11 +137,9 @@ Command DeclarePlan(CLI::App& command) {
   CLI::Option* cheapest = command.add_flag("--cheapest", options->cheapest, "Find the plan whose actions cost least");
   CLI::Option* all =
       command.add_flag("--all", options->all, "Print every plan, one on each line")->excludes("--states");
-  const auto add_count = [&](const char* name, std::uint64_t& count, const char* help) {
-    return command.add_option(name, count, help)->transform(CountAboveZero())->type_name("N")->excludes(all);
-  };
-  CLI::Option* first = add_count("--first", options->first, "Print the first N plans")->excludes("--states");
-  add_count("--budget", options->budget, "Take the best plan so far after N steps")->needs(cheapest)->excludes(first);
+  CLI::Option* first =
+      DeclareCount(command, "--first", options->first, "Print the first N plans")->excludes(all)->excludes("--states");
+  DeclareBudget(command, options->budget, cheapest)->excludes(all)->excludes(first);
   command.add_option("PROBLEM", options->problem_path, "With an HDDL domain, the problem");
   DeclareTimeout(command, options->timeout);
   return [options, &command] { return options->problem_path ? RunHddlPlan(command, *options) : RunPlan(*options); };

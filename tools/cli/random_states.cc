@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "htn/testing/dump.h"
+#include "htn/planner/internal/entries.h"
+#include "htn/testing/internal/writes.h"
 
 namespace htn::cli {
 namespace {
@@ -127,7 +128,7 @@ std::vector<Fact> RandomStates::Next() {
 
 std::string RandomStates::Describe(const Fact& fact) const {
   const Schema& schema = *domain_.schema();
-  if (!fact.of_extern) return WriteText(schema, schema.keys()[fact.id], fact.row);
+  if (!fact.of_extern) return engine::WriteText(schema, schema.keys()[fact.id], fact.row);
   const model::Signature& signature = domain_.model().externs[fact.id];
   std::string text = signature.name + "(";
   for (std::size_t i = 0; i < fact.row.indexes.size(); ++i)

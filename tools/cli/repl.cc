@@ -15,6 +15,7 @@
 #include "htn/compiler/compiler.h"
 #include "htn/testing/dump.h"
 #include "htn/testing/internal/scene.h"
+#include "htn/testing/internal/writes.h"
 
 namespace htn::cli {
 namespace {
@@ -135,7 +136,9 @@ class Repl {
 
   static bool PrintState(const TestScene& scene) {
     std::cout << "now = " << ToText(*scene.agent.state().Get("now")) << '\n';
-    for (const std::string& write : WritesOf(scene.agent.state(), scene.agent.domain())) std::cout << write << '\n';
+    const Domain& domain = scene.agent.domain();
+    for (const std::string& write : WritesBetween(WorldState(domain.schema()), scene.agent.state(), domain))
+      std::cout << write << '\n';
     return true;
   }
 

@@ -48,11 +48,8 @@ ExitStatus RunReplay(const ReplayCommandOptions& options) {
     replay.entity = *boost::variant2::get_if<EntityId>(&*entity);
   }
   for (const std::string& path : options.domain_paths) {
-    const Compilation compilation = CompileFile(path);
-    if (!compilation.ok()) {
-      std::cerr << compilation.Report(UseColour());
-      return ExitStatus::kBadInput;
-    }
+    const Compilation compilation = CompileInput(path);
+    if (!compilation.ok()) return ExitStatus::kBadInput;
     replay.domains.push_back(compilation.domain);
   }
   const std::optional<std::string> recording = ReadInput(options.path, kMaxDataBytes);

@@ -13,11 +13,8 @@ namespace htn::cli {
 
 std::optional<DomainWithSnippets> DomainWithSnippets::Compile(const std::string& path, std::vector<Snippet> snippets) {
   // By itself first, so that an error at the end of the file is not blamed on a snippet.
-  const Compilation plain = CompileFile(path);
-  if (!plain.ok()) {
-    std::cerr << plain.Report(UseColour());
-    return std::nullopt;
-  }
+  const Compilation plain = CompileInput(path);
+  if (!plain.ok()) return std::nullopt;
   DomainWithSnippets result;
   result.domain_ = plain.domain;
   result.snippets_ = std::move(snippets);

@@ -32,9 +32,8 @@ ExitStatus RunTest(const TestCommandOptions& options) {
   std::map<TestStatus, int> counts;
   bool broken = false;
   for (const std::string& path : options.paths) {
-    const Compilation compilation = CompileFile(path);
+    const Compilation compilation = CompileInput(path);
     if (!compilation.ok()) {
-      std::cerr << compilation.Report(UseColour());
       junit.AddBrokenFile(path, compilation.Report());
       broken = true;
       continue;

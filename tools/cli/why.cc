@@ -110,12 +110,10 @@ Command DeclareWhy(CLI::App& command) {
   command.add_flag("--behaviours", options->behaviours, "Explain rule sets, machines and trees, and not the plan")
       ->excludes(cheapest)
       ->excludes("--task");
-  const auto add_count = [&](const char* name, auto& count, const char* help) {
-    return command.add_option(name, count, help)->transform(CountAboveZero())->type_name("N");
-  };
-  add_count("--budget", options->budget, "Take the best plan so far after N steps")->needs(cheapest);
-  add_count("--lines", options->lines, "Print at most N lines of the tree")->capture_default_str();
-  add_count("--bindings", options->bindings, "Show N bindings of a method that lost")->capture_default_str();
+  DeclareBudget(command, options->budget, cheapest);
+  DeclareCount(command, "--lines", options->lines, "Print at most N lines of the tree")->capture_default_str();
+  DeclareCount(command, "--bindings", options->bindings, "Show N bindings of a method that lost")
+      ->capture_default_str();
   DeclareTimeout(command, options->timeout);
   return [options] { return RunWhy(*options); };
 }

@@ -93,18 +93,17 @@ class BlockLowering {
 
   void Capture(std::uint32_t outer_count) {
     std::vector<std::uint32_t> used;
-    ForExpressions([&](const model::Expr& expr) { FindVariables(expr, outer_count, used); });
+    ForExpressions([&](const model::Expr& expr) {
+      ForVariablesRead(expr, [&](std::uint32_t variable) {
+        if (variable < outer_count) used.push_back(variable);
+      });
+    });
     std::ranges::sort(used);
     used.erase(std::ranges::unique(used).begin(), used.end());
     for (const std::uint32_t variable : used) {
       transplant_.Map(variable);
       arguments_.push_back(Make(Op::kVariable, scope_.variable(variable).type, span_, {}, variable));
     }
-  }
-
-  static void FindVariables(const model::Expr& expr, std::uint32_t end, std::vector<std::uint32_t>& found) {
-    if (expr.op == Op::kVariable && expr.target < end) found.push_back(expr.target);
-    for (const model::Expr& operand : expr.operands) FindVariables(operand, end, found);
   }
 
   void AddLoopParameters() {

@@ -156,6 +156,11 @@ Tag Context::AddTag(const std::string& spelling, Span span) {
   return tag;
 }
 
+void Context::ReportSameCrc(Span span, const std::string& noun, std::string_view name, std::string_view other) {
+  Error(span, "the " + noun + "s " + Quoted(name) + " and " + Quoted(other) +
+                  " have the same CRC, which ignores case; rename one");
+}
+
 std::string Context::NameOf(Type type) const {
   if (type == kUnknown) return "?";
   return type.is_enum() ? enums[type.enumeration]->name : std::string(TypeName(type.value));

@@ -50,6 +50,8 @@ class Context {
   /// Keeps a tag's spelling, and reports if another has its CRC.
   Tag AddTag(const std::string& spelling, Span span);
 
+  /// Reports two different names that a Tag cannot tell apart. `noun` says what both are: "key".
+  void ReportSameCrc(Span span, const std::string& noun, std::string_view name, std::string_view other);
   std::string NameOf(Type type) const;
 
   model::Model model;

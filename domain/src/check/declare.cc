@@ -131,8 +131,7 @@ class Declarer {
   model::Key& AddKey(Symbol& symbol) {
     const auto [entry, added] = key_crcs_.try_emplace(Tag(symbol.name).crc(), symbol.name);
     if (!added && entry->second != symbol.name) {
-      context_.Error(symbol.span, "the keys " + Quoted(symbol.name) + " and " + Quoted(entry->second) +
-                                      " have the same CRC, which ignores case; rename one");
+      context_.ReportSameCrc(symbol.span, "key", symbol.name, entry->second);
     }
     return AddEntry(model_.keys, symbol);
   }
@@ -180,8 +179,7 @@ class Declarer {
       if (added) {
         context_.AddTag(member, span);
       } else {
-        context_.Error(span, "the " + noun + "s " + Quoted(member) + " and " + Quoted(entry->second) +
-                                 " have the same CRC, which ignores case; rename one");
+        context_.ReportSameCrc(span, noun, member, entry->second);
       }
       std::vector<Symbol*>& owners = context_.member_owners[member];
       if (owners.size() < 2) owners.push_back(&owner);

@@ -93,9 +93,7 @@ void OrderedTask::DeclareChoice() {
   for (const syntax::Part& part : task_.syntax->parts) {
     const std::string& name = choices.members.emplace_back(part.name.text);
     const std::string_view other = crcs.try_emplace(Tag(name).crc(), part.name.text).first->second;
-    if (other == name) continue;
-    context_.Error(part.name.span, "the methods " + Quoted(name) + " and " + Quoted(other) +
-                                       " have the same CRC, which ignores case; rename one");
+    if (other != name) context_.ReportSameCrc(part.name.span, "method", name, other);
   }
   if (choices.members.empty()) context_.model.enums.pop_back();
 }

@@ -27,7 +27,7 @@ void DescribeActions(Generator& generator) {
     program::ActionCode& code = generator.program.actions.emplace_back();
     code.source = &action;
     code.identity = HashName(0, action.name);
-    code.deadline_slot = code.argument_words = WordsOf(std::span(action.variables).first(action.parameter_count));
+    code.deadline_slot = code.argument_words = WordsOf(ParametersOf(action));
     Dependencies::Uses written = dependencies.None();
     for (const model::Write& write : action.changes) {
       Dependencies::AddMember(written, write.key);

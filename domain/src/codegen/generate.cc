@@ -14,15 +14,6 @@ constexpr std::size_t kMaxKeys = 16'384;
 constexpr std::size_t kMaxDeclarations = 32'768;
 constexpr std::size_t kMaxOrderings = 32'768;
 
-template <class Declaration>
-std::span<const model::Variable> ParametersOf(const Declaration& declaration) {
-  if constexpr (requires { declaration.parameters; }) {
-    return declaration.parameters;
-  } else {
-    return std::span(declaration.variables).first(declaration.parameter_count);
-  }
-}
-
 bool CheckSizes(const model::Model& model, std::vector<Diagnostic>& diagnostics) {
   const std::size_t before = diagnostics.size();
   const auto check = [&](const auto& declarations, const char* what) {

@@ -166,7 +166,7 @@ class NodeLayout {
       return;
     }
     const model::Behaviour& behaviour = model_.behaviours[At(id).target];
-    const std::uint32_t slot = At(id).slot = WordsOf(std::span(behaviour.variables).first(behaviour.parameter_count));
+    const std::uint32_t slot = At(id).slot = WordsOf(ParametersOf(behaviour));
     if (behaviour.kind == model::BehaviourKind::kTree) PlaceChild(id, behaviour.root, slot + (behaviour.every ? 1 : 0));
     if (behaviour.kind == model::BehaviourKind::kRules) PlaceRules(id, behaviour, slot + 1);
     if (behaviour.kind == model::BehaviourKind::kMachine) PlaceMachine(id, behaviour, slot + 3);

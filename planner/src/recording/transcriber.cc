@@ -2,12 +2,12 @@
 
 #include "coordinator.h"
 #include "htn/operators/internal/bodies.h"
+#include "htn/planner/internal/entries.h"
 
 namespace htn::engine {
 
 LogEvent EventOf(const Domain& domain, const HostCall& call) {
-  const model::Model& model = domain.model();
-  const model::Signature& signature = (call.kind == CallKind::kEmit ? model.events : model.operators)[call.id];
+  const model::Signature& signature = SignatureOf(domain, call);
   LogEvent event{.kind = LogEvent::kBegin, .name = signature.name, .number = call.token};
   if (call.kind == CallKind::kTick) event.kind = LogEvent::kOperatorTick;
   if (call.kind == CallKind::kAbort) event.kind = LogEvent::kAbort;
@@ -56,12 +56,9 @@ void Transcriber::Add(LogEvent event) {
 }
 
 void Transcriber::AddEntry(LogEvent::Kind kind, const Entry& entry) {
-  const Schema& schema = agent_->schema();
-  LogEvent event{kind, entry.key->name};
-  for (std::size_t i = 0; i < entry.key->indexes.size(); ++i)
-    event.values.push_back(schema.Unpack(entry.indexes + i, entry.key->indexes[i]));
-  event.values.push_back(schema.Unpack(entry.value.data(), entry.key->type));
-  Add(std::move(event));
+  Row row = Unpack(agent_->schema(), entry);
+  row.indexes.push_back(std::move(row.value));
+  Add({kind, entry.key->name, std::move(row.indexes)});
 }
 
 void Transcriber::RememberMarks() {

@@ -92,8 +92,7 @@ void ServiceCore::MakeMainThreadCalls() {
     HostCall& call = deferred.call;
     if (answered.contains({deferred.agent.index, call.token})) continue;
     AgentRecord& agent = *slot->record;
-    const model::Model& model = agent.domain().model();
-    const model::Signature& signature = (call.kind == CallKind::kEmit ? model.events : model.operators)[call.id];
+    const model::Signature& signature = SignatureOf(agent.domain(), call);
     std::array<Word, program::kMaxArgumentWords> words;
     Word* end = words.data();
     for (std::size_t i = 0; i < deferred.arguments.size(); ++i) {

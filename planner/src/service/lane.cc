@@ -25,10 +25,7 @@ bool Lane::Defer(AgentRecord& agent, const HostCall& call) {
   MainThreadCall& deferred = outbox->calls.emplace_back(MainThreadCall{core_.HandleOf(agent), call, {}});
   agent.deferring = true;
   if (call.arguments == nullptr) return true;
-  const model::Model& model = agent.domain().model();
-  const Arguments arguments(agent.schema(),
-                            (call.kind == CallKind::kEmit ? model.events : model.operators)[call.id].parameters,
-                            call.arguments);
+  const Arguments arguments(agent.schema(), SignatureOf(agent.domain(), call).parameters, call.arguments);
   for (std::size_t i = 0; i < arguments.size(); ++i) deferred.arguments.push_back(arguments[i]);
   return true;
 }

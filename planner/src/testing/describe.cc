@@ -7,6 +7,8 @@
 #include <array>
 #include <utility>
 
+#include "htn/planner/internal/entries.h"
+
 namespace htn {
 namespace {
 
@@ -31,14 +33,11 @@ class EntryLister {
     const Schema& schema = state_.schema();
     const KeyInfo& key = schema.keys()[read.target];
     std::vector<Value> indexes;
-    std::vector<std::string> texts;
     for (const model::Expr& index : read.operands) {
       if (index.op != model::Op::kConstant) return;
       indexes.push_back(index.constant);
-      texts.push_back(schema.Format(index.constant, index.type));
     }
-    std::string entry = absl::StrCat(key.name, key.indexed() ? "[" + absl::StrJoin(texts, ", ") + "]" : "", " = ",
-                                     schema.Format(*state_.Get(key.name, indexes), key.type));
+    std::string entry = engine::WriteText(schema, key, {indexes, *state_.Get(key.name, indexes)});
     if (std::ranges::find(entries_, entry) == entries_.end()) entries_.push_back(std::move(entry));
   }
 

@@ -1,16 +1,11 @@
 #include "testing/probe.h"
 
-#include <vector>
-
 #include "frames.h"
 #include "htn/operators/arguments.h"
+#include "results.h"
 #include "strategy/inquiry.h"
 
 namespace htn {
-
-PlanStatus StatusOf(const Problem& problem) {
-  return problem.kind == Problem::Kind::kLimit ? PlanStatus::kLimit : PlanStatus::kFault;
-}
 
 Probe::Probe(const Domain& domain, const engine::Bindings& bindings, const Query& query, const Limits& limits,
              const engine::Rests* rests)
@@ -31,13 +26,10 @@ PlanResult Probe::SearchFromRoot() {
   PlanResult result;
   if (halt == program::Halt::kProblem) {
     result.problem = machine_.problem();
-    result.status = StatusOf(result.problem);
+    result.status = engine::StatusOf(result.problem);
   } else if (halt == program::Halt::kTrue) {
-    std::vector<Word> actions;
-    engine::AppendActions(domain_.program(), machine_.steps(), actions);
-    Plan borrowed;
-    borrowed.Borrow(domain_, machine_.frames(), actions, machine_.paused());
-    result.plan = borrowed;
+    result.plan =
+        engine::CopyPlan(domain_, machine_.frames(), machine_.steps(), machine_.paused(), /*under_way=*/false);
     result.status = PlanStatus::kPlan;
   }
   return result;

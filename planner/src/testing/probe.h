@@ -41,7 +41,4 @@ class Probe final : public program::MachineHost {
   std::map<std::string, std::string> answers_;
 };
 
-/// kFault or kLimit.
-PlanStatus StatusOf(const Problem& problem);
-
 }  // namespace htn

@@ -100,7 +100,7 @@ class SearchTreeWriter {
     };
     if (node.kind == Tried::Kind::kAction) {
       const model::Action& action = model_.actions[TargetOf(node)];
-      return action.name + arguments(std::span(action.variables).first(action.parameter_count));
+      return action.name + arguments(ParametersOf(action));
     }
     const model::Task& task = model_.tasks[TargetOf(node)];
     return IsBlock(task) ? (task.methods[0].decisive ? "for" : "optional") : task.name + arguments(task.parameters);

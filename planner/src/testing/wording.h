@@ -33,7 +33,7 @@ class Wording {
   const TagNames* names_;
 };
 
-/// A duration as the language writes it: `1.5s`.
+/// A duration as the language writes it, in the largest unit that keeps it whole: `2s`, `1500ms`.
 std::string DurationText(std::int64_t microseconds);
 
 }  // namespace htn

@@ -57,6 +57,7 @@ class Builder {
   /// Compiles what has been declared so far. The builder can go on, and build again.
   Compilation Build(const Loader& loader = ReadFile) const;
 
+  /// For the engine.
   const Draft& draft() const { return *draft_; }
 
  private:

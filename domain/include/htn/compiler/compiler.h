@@ -35,6 +35,7 @@ struct Compilation {
   std::string Report(bool colour = false) const;
 };
 
+/// Compiles a file and its imports. One that cannot be read is an error like any other.
 Compilation CompileFile(const std::string& path, const Loader& loader = ReadFile);
 
 /// Compiles `text` as if it were the file at `path`.

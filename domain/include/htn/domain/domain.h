@@ -28,17 +28,21 @@ class Domain : public std::enable_shared_from_this<Domain> {
 
   /// Its declarations, with their names and places.
   const model::Model& model() const { return model_; }
-  const program::Program& program() const { return program_; }
 
-  /// Places in the model's lists.
+  /// Places in the model's lists. Empty if nothing has the name.
   std::optional<std::uint32_t> FindTask(std::string_view name) const;
   std::optional<std::uint32_t> FindAction(std::string_view name) const;
 
   /// A node's path starts at its behaviour, its action or `always`, and names each node on the way by its keyword or
   /// by what it calls, with `#2` for the second of that name: `Watch/selector/sequence#2/Light`.
   std::optional<std::uint32_t> FindNode(std::string_view path) const;
-  std::optional<std::uint32_t> FindNode(Word identity) const;
+  /// The path of a node that `FindNode` gave.
   std::string PathOf(std::uint32_t node) const;
+
+  // The rest of this file is for the engine.
+
+  const program::Program& program() const { return program_; }
+  std::optional<std::uint32_t> FindNode(Word identity) const;
 
  private:
   model::Model model_;

@@ -19,6 +19,7 @@ struct Limits {
   std::size_t bytes = 256 << 20;     ///< Of the search's stacks.
 };
 
+/// What a search or an agent met, with its place in the domain if it has one.
 struct Problem {
   enum class Kind : std::uint8_t {
     kWarning,  ///< Something was refused or ignored.

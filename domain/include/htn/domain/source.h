@@ -23,6 +23,7 @@ struct Position {
   std::uint32_t column = 1;
 };
 
+/// One of a domain's files, under the path by which it was read.
 class SourceFile {
  public:
   SourceFile(std::string path, std::string text);
@@ -39,6 +40,7 @@ class SourceFile {
 
 enum class Severity : std::uint8_t { kWarning, kError };
 
+/// One of the compiler's errors or warnings.
 struct Diagnostic {
   Severity severity = Severity::kError;
   Span span;

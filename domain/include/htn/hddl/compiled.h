@@ -11,7 +11,7 @@
 
 namespace htn::hddl {
 
-/// The state in which just these entries are true.
+/// For the engine: the state in which just these entries are true.
 Storage StateOf(const Domain& domain, const Facts& facts);
 
 /// Never changes, so any number of searches may share one.
@@ -19,6 +19,8 @@ class Compiled {
  public:
   /// `instance` must have no errors. Null, with the cause added to `errors`, if it passes a limit of size.
   static std::unique_ptr<Compiled> From(Instance instance, std::vector<Diagnostic>& errors);
+
+  // The rest is for the engine.
 
   /// Its root task is the problem's network.
   const Domain& domain() const { return *domain_; }

@@ -13,6 +13,7 @@ namespace htn {
 /// Valid during the call only.
 class Arguments {
  public:
+  /// For the engine.
   Arguments(const Schema& schema, std::span<const model::Variable> parameters, const Word* words)
       : schema_(&schema), parameters_(parameters), words_(words) {}
 
@@ -37,7 +38,7 @@ class Arguments {
   /// lacks.
   std::string ToString(const TagNames* names = nullptr) const;
 
-  /// The packed form.
+  /// For the engine: the packed form.
   const Word* WordsAt(std::size_t index) const {
     const Word* words = words_;
     for (std::size_t i = 0; i < index; ++i) words += WidthOf(parameters_[i].type.value);

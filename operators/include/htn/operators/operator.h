@@ -18,6 +18,7 @@ class Actor;
 /// Names one begin of an operator by one agent. Never 0.
 using Token = std::uint32_t;
 
+/// What an operator answers. With kRunning it goes on until a later Tick, a `Complete` or an Abort ends it.
 enum class Outcome : std::uint8_t { kFailure, kSuccess, kRunning };
 
 /// Who asks an extern. During a search the state holds simulated values, and must not be written.
@@ -32,6 +33,7 @@ struct Query {
 /// the agent; none of that re-enters the tick.
 class Call {
  public:
+  /// For the engine.
   Call(engine::Actor& actor, const model::Signature* signature, Token token, std::uint32_t ticks)
       : actor_(&actor), signature_(signature), token_(token), ticks_(ticks) {}
 
@@ -44,6 +46,7 @@ class Call {
   /// 0 in Begin, 1 in the first Tick, and so on.
   std::uint32_t ticks() const { return ticks_; }
 
+  // As those of the agent that calls.
   WorldState& state() const;
   EntityId entity() const;
   void* user_data() const;
@@ -68,6 +71,7 @@ class Operator {
  public:
   virtual ~Operator() = default;
 
+  /// Starts the work. The call and the arguments last only until it returns.
   virtual Outcome Begin(Call& call, const Arguments& arguments) = 0;
 
   /// First comes on the tick after Begin.

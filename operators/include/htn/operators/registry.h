@@ -44,12 +44,14 @@ struct OperatorBinding {
   bool main_thread_only = false;
 };
 
+/// What `Registry::BindExtern` makes. The host has no need to look inside.
 struct ExternBinding {
   std::function<absl::StatusOr<Value>(const Query&, const Arguments&)> ask;
   engine::ParameterTypes parameters;
   std::optional<ValueType> result;
 };
 
+/// What `Registry::BindEvent` makes.
 struct EventBinding {
   /// As for an operator.
   void MainThreadOnly() { main_thread_only = true; }
@@ -77,6 +79,7 @@ class Registry {
     };
     return binding;
   }
+  /// Binds all four of its functions, and keeps it alive.
   OperatorBinding& BindOperator(const std::string& name, const std::shared_ptr<Operator>& implementation);
 
   /// `ask` returns one of the eight types, or an `absl::StatusOr<Value>` whose error is a fault. It is asked once for
@@ -100,6 +103,7 @@ class Registry {
     };
   }
 
+  /// `emit` returns nothing: an event has no token, and cannot fail.
   template <class Function>
   EventBinding& BindEvent(const std::string& name, Function emit) {
     using Shape = engine::ShapeOf<Call, Function>;
@@ -109,6 +113,7 @@ class Registry {
                            Shape::Types()};
   }
 
+  /// What has been bound, by name.
   std::map<std::string, OperatorBinding, std::less<>> operators;
   std::map<std::string, ExternBinding, std::less<>> externs;
   std::map<std::string, EventBinding, std::less<>> events;

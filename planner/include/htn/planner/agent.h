@@ -39,13 +39,17 @@ struct RunningOperator {
 /// Refers to an agent that something else owns. One thread at a time may use an agent, except for `Complete`.
 class AgentRef {
  public:
+  /// For the engine.
   explicit AgentRef(engine::Actor* actor) : actor_(actor) {}
 
+  /// What it knows. A write that changes a value is news to its next decision.
   WorldState& state() const { return *actor_; }
+  /// Valid until the agent is reloaded or changes its role.
   const Domain& domain() const { return actor_->domain(); }
   EntityId entity() const { return actor_->entity(); }
   void* user_data() const { return actor_->user_data(); }
 
+  /// Later callbacks get this in place of `AgentOptions::user_data`.
   void set_user_data(void* data) const { actor_->host_data = data; }
 
   /// Reports how an operator ended, from any thread. It counts at the next tick, where a stale, unknown or already used
@@ -59,7 +63,7 @@ class AgentRef {
   /// callback, that happens as the tick ends.
   void Reset() const;
 
-  /// The running step. Valid until the next tick.
+  /// The running step, if there is one. Valid until the next tick.
   std::optional<Step> step() const;
 
   /// The running step, and what is planned after it.
@@ -71,6 +75,7 @@ class AgentRef {
   /// A page of text: its label, plan, running nodes, rests and every key.
   std::string Inspect() const;
 
+  /// In the order in which they began.
   std::vector<RunningOperator> running_operators() const;
 
   /// The last answer of the node at a path (see `Domain::FindNode`): 1 for success, 0 for failure or running, -1 if it
@@ -99,6 +104,7 @@ class Agent : public AgentRef {
  public:
   /// It keeps the runtime, which must not be null, alive.
   explicit Agent(const std::shared_ptr<Runtime>& runtime, const AgentOptions& options = {});
+  /// References to the agent stay valid. `other` may then only be destroyed or assigned to.
   Agent(Agent&& other) noexcept;
   Agent& operator=(Agent&& other) noexcept;
 

@@ -15,11 +15,13 @@ namespace htn {
 /// One action with its arguments. Valid as long as the plan is unchanged.
 class Step {
  public:
+  /// For the engine.
   Step(const Domain& domain, std::uint32_t site, const Word* frame) : domain_(&domain), site_(site), frame_(frame) {}
 
   /// Its place in the model's actions.
   std::uint32_t action() const { return domain_->program().sites[site_].target; }
   const std::string& name() const { return domain_->model().actions[action()].name; }
+  /// An enum's member is its Tag.
   std::vector<Value> arguments() const;
 
   /// As the language writes it: `Shoot(#3)`. `names` spells tags that the domain lacks.
@@ -41,7 +43,8 @@ struct PlanNode {
   Span span;         ///< Of the step that called it; the first node's is its task's.
 };
 
-/// A copy owns all it needs, the domain included.
+/// A list of steps. The one in a planner's result lasts until its next search; a copy owns all it needs, the domain
+/// included.
 class Plan {
  public:
   Plan() = default;
@@ -53,6 +56,7 @@ class Plan {
 
   std::size_t size() const { return steps_.size(); }
   bool empty() const { return steps_.empty(); }
+  /// `index` must be below `size`.
   Step operator[](std::size_t index) const {
     const auto place = std::bit_cast<program::Place>(steps_[index]);
     return {*domain_, place.site, frames_.data() + place.frame};

@@ -21,15 +21,21 @@ struct Goal {
   std::vector<Value> arguments;
 };
 
-enum class PlanStatus : std::uint8_t { kPlan, kNoPlan, kFault, kLimit, kSearching };
+enum class PlanStatus : std::uint8_t {
+  kPlan,  ///< It may have no steps.
+  kNoPlan,
+  kFault,      ///< An evaluation stopped, or the state or the goal does not fit the domain.
+  kLimit,      ///< One of the `Limits` was reached. There may be a plan.
+  kSearching,  ///< The budget of `Start` or `Resume` is spent.
+};
 
 enum class PlanOrder : std::uint8_t { kDepthFirst, kCheapestFirst };
 
 struct PlanResult {
   PlanStatus status = PlanStatus::kNoPlan;
-  Plan plan;        ///< Empty unless the status is kPlan.
-  Problem problem;  ///< Of kFault and kLimit.
-  std::uint64_t search_steps = 0;
+  Plan plan;                        ///< Empty unless the status is kPlan.
+  Problem problem;                  ///< Of kFault and kLimit.
+  std::uint64_t search_steps = 0;   ///< As budgets and `Limits::steps` count them.
   std::optional<double> cost = {};  ///< The sum of the steps' costs, if the cheapest plan was asked for.
   bool cut_short = false;  ///< With `cost`: the budget or a limit ended the looking, so there may be a cheaper plan.
 
@@ -56,6 +62,7 @@ class Planner {
   /// The same search, for at most `budget` steps at a time. While the status is kSearching it works on its own copy of
   /// the state, so `state` is free for other use, and the plan is the one for the state as it was at `Start`.
   const PlanResult& Start(WorldState& state, const Goal& goal, std::uint64_t budget);
+  /// Unless the status is kSearching, gives the last result again.
   const PlanResult& Resume(std::uint64_t budget);
 
   /// The plan whose actions cost least, and of several the first. It borrows `state` as `Search` does. Once it has a
@@ -68,8 +75,8 @@ class Planner {
   const PlanResult& First(WorldState& state, const Goal& goal = {}, PlanOrder order = PlanOrder::kDepthFirst);
   const PlanResult& Next();
 
-  /// The value of an expression that stands directly in one of the domain's tests. Empty on a fault or a limit, which
-  /// is then in `problem`.
+  /// For the engine: the value of an expression that stands directly in one of the domain's tests. Empty on a fault
+  /// or a limit, which is then in `problem`.
   std::optional<Value> Evaluate(const model::Expr& expression, WorldState& state, Problem& problem);
 
  private:

@@ -51,6 +51,7 @@ enum class Mode : std::uint8_t {
 struct ServiceOptions {
   Sink sink;                            ///< Called on the thread that calls `Tick`, in the order of the agents.
   StateChangeCallback on_state_change;  ///< Called in the agent's tick.
+  /// Called once the agent has its new role.
   std::function<void(AgentRef, Role from, Role to)> on_role_change;
   Limits limits;
   Executor* executor = nullptr;  ///< Must outlive the service. By default everything runs on the calling thread.
@@ -60,7 +61,7 @@ struct ServiceOptions {
 
   /// Search steps in one frame. 0 is no limit.
   std::uint64_t search_budget = 0;
-  std::uint32_t inactive_period = 8;
+  std::uint32_t inactive_period = 8;  ///< In frames; see `Mode::kInactive`.
 };
 
 struct ServiceStats {
@@ -108,20 +109,26 @@ class Service {
   /// Aborts what runs, while the state can still be read.
   bool Despawn(AgentHandle agent);
   bool SetMode(AgentHandle agent, Mode mode);
+  /// As `AgentRef::Reset`.
   bool Reset(AgentHandle agent);
 
-  /// Aborts what runs and starts on the other domain. Keys of the same name and type keep their values.
+  /// Aborts what runs and starts on the other domain. Keys of the same name and type keep their values. Also false for
+  /// an unknown role.
   bool ChangeRole(AgentHandle agent, Role role);
 
   bool IsAlive(AgentHandle agent) const;
+  /// This and the next two are empty for a stale handle.
   std::optional<Mode> ModeOf(AgentHandle agent) const;
   std::optional<Role> RoleOf(AgentHandle agent) const;
 
   /// Valid, with its state, until the agent is despawned.
   std::optional<AgentRef> Get(AgentHandle agent) const;
+  /// Null if the entity has no agent.
   AgentHandle Find(EntityId entity) const;
+  /// Null for an agent that is not this service's.
   AgentHandle HandleOf(AgentRef agent) const;
   AgentHandle HandleOf(const Call& call) const { return HandleOf(AgentRef(&call.actor())); }
+  /// The living ones, by their index.
   std::vector<AgentHandle> agents() const;
 
   /// A group's shared keys, as one role declares them, with their own revision. A write reaches every role that has
@@ -136,18 +143,21 @@ class Service {
 
   /// Runs when the agent has decided, before each step's body ticks, or once if it has no step.
   void SetRouteHook(std::function<void(AgentRef)> hook);
+  /// Runs after the agent's tick, with the time since its last one.
   void AddMotionController(std::function<void(AgentRef, Duration elapsed)> controller);
 
   /// Debug mode is on while there is a hook. It gets `AgentRef::Label`, and may ask for `AgentRef::Inspect`.
   void SetDebugHook(std::function<void(AgentRef, std::string_view label)> hook);
 
+  /// Replaces `ServiceOptions::search_budget`.
   void SetSearchBudget(std::uint64_t steps);
 
   /// One frame. What other threads have posted is applied first, in the order in which it came. What callbacks post
   /// is applied last, in the order of their agents.
   void Tick(Duration elapsed);
 
-  // For a stale handle these do nothing.
+  // These wait for `Tick`, and then do what the agent's own functions do. For a stale handle they do nothing.
+
   void PostWrite(AgentHandle agent, KeyName key, const ValueArg& value) { PostWrite(agent, key, {}, value); }
   void PostWrite(AgentHandle agent, KeyName key, std::vector<Value> indexes, const ValueArg& value);
   void PostComplete(AgentHandle agent, Token token, bool success);

@@ -1,22 +1,11 @@
 // Turning what a game saw into a unit test.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
 #include "htn/planner/agent.h"
 
 namespace htn {
-
-/// False for the clock, and for the times at which machines entered their states.
-bool TestsCanSet(const Domain& domain, std::uint32_t key);
-
-/// `position[#3] = vec(1.0, 2.0, 0.0)`, as `set` takes it.
-std::string WriteText(const Schema& schema, const KeyInfo& key, const Row& row);
-
-/// The same for each entry that a test can set and that does not hold its default.
-std::vector<std::string> WritesOf(const WorldState& state, const Domain& domain);
 
 /// A `test` block that sets the agent's state, fakes the externs that a search from the root asks with their present
 /// answers, and asserts that search's plan. Change the plan to the one that was wanted, and it fails until the domain

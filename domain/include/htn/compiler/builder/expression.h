@@ -41,6 +41,7 @@ class Type {
 
 struct ExprData;
 
+/// A value or a condition. Constants and handles convert to it, and operators and the functions below combine it.
 class Expr {
  public:
   template <std::integral T>
@@ -126,6 +127,7 @@ class Parameter : public Expr {
   Type type_;
 };
 
+/// `target = value`, `+=` or `-=`, as an entry's `Set`, `Add` and `Subtract` make it.
 struct Write {
   enum class Kind : std::uint8_t { kSet, kAdd, kSubtract };
 
@@ -226,6 +228,7 @@ inline Expr All(const Expr& query, const Expr& condition) { return Call("all", {
 inline Expr Chance(const Expr& probability) { return Call("chance", {probability}); }
 inline Expr TimeIn(const Named& machine) { return Call("time_in", {machine}); }
 
+/// `weight: value`, of a `pick`.
 struct Choice {
   Expr weight;
   Expr value;

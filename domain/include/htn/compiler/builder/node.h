@@ -39,6 +39,7 @@ class Node {
   std::shared_ptr<const NodeData> data_;
 };
 
+// Each is the language's node of the same name.
 Node Check(const Expr& condition, Place place = Here());
 Node Wait(const Expr& duration, Place place = Here());
 Node WaitUntil(const Expr& condition, Place place = Here());

@@ -18,6 +18,16 @@ struct Variable {
   Span span;
 };
 
+/// The parameters of a definition, a behaviour, an action, a task or a signature.
+template <class Declaration>
+std::span<const Variable> ParametersOf(const Declaration& declaration) {
+  if constexpr (requires { declaration.parameters; }) {
+    return declaration.parameters;
+  } else {
+    return std::span(declaration.variables).first(declaration.parameter_count);
+  }
+}
+
 /// Unless a comment says otherwise, an operation's operands have one type.
 enum class Op : std::uint8_t {
   kConstant,    ///< `constant`. An enum's member is its Tag.
@@ -98,6 +108,13 @@ inline std::span<const Expr> ConjunctsOf(const Expr& query) {
 }
 
 inline bool IsBinder(const Expr& part) { return part.op >= Op::kBindEntry && part.op <= Op::kBindRange; }
+
+/// Calls `visit` with the variable's number for each kVariable in `expr`.
+template <class Visit>
+void ForVariablesRead(const Expr& expr, const Visit& visit) {
+  if (expr.op == Op::kVariable) visit(expr.target);
+  for (const Expr& operand : expr.operands) ForVariablesRead(operand, visit);
+}
 
 enum class Assignment : std::uint8_t { kSet, kAdd, kSubtract };
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <memory>
 #include <memory_resource>
+#include <optional>
 #include <vector>
 
 #include "htn/operators/internal/bindings.h"
@@ -114,7 +115,15 @@ class Actor : public WorldState {
   /// Null unless it is being recorded or replayed.
   Tap* tap() const { return tapped ? environment->tap_of(*this) : nullptr; }
 
-  /// A node's last answer as an Outcome plus one; zero is idle.
+  /// A node's last answer. Empty if it is idle, because it never ran or was aborted.
+  std::optional<Outcome> AnswerOf(std::uint32_t node) const {
+    const unsigned status = StatusOf(node);
+    return status == 0 ? std::nullopt : std::optional(static_cast<Outcome>(status - 1));
+  }
+  void SetAnswer(std::uint32_t node, Outcome answer) { SetStatus(node, static_cast<unsigned>(answer) + 1); }
+  void SetIdle(std::uint32_t node) { SetStatus(node, 0); }
+
+  /// The same as it is stored and saved: an Outcome plus one, or zero.
   unsigned StatusOf(std::uint32_t node) const {
     const std::uint32_t number = environment->status_numbers[node];
     return storage_.words()[environment->status_slot + number / 32] >> (number % 32 * 2) & 3;

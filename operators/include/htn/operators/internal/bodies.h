@@ -21,6 +21,10 @@ struct HostCall {
   const Word* arguments;
 };
 
+inline const model::Signature& SignatureOf(const Domain& domain, const HostCall& call) {
+  return (call.kind == CallKind::kEmit ? domain.model().events : domain.model().operators)[call.id];
+}
+
 Outcome Invoke(Actor& actor, const HostCall& call);
 
 /// After a fault, and once a callback has stopped the actor, conditions are false and nothing begins, so the walk ends

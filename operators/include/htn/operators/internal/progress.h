@@ -15,10 +15,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "htn/domain/internal/program.h"
 
 namespace htn::engine {
+
+/// The words of a machine's progress.
+inline constexpr std::uint32_t kStateSlot = 0;
+inline constexpr std::uint32_t kEnteredSlot = 1;
+inline constexpr std::uint32_t kRunningSlot = 2;
 
 /// A node in one use of its behaviour.
 struct NodeAt {
@@ -59,7 +65,7 @@ void ForRunningChildren(const program::NodeCode& node, const NodeAt& at, Visit v
       }
       return;
     case kMachine:
-      if (progress[2] != 0) visit(at.Child(node, progress[0]));
+      if (progress[kRunningSlot] != 0) visit(at.Child(node, progress[kStateSlot]));
       return;
     default:
       if (node.op == kRepeat && progress[1] == 0) return;
@@ -74,8 +80,11 @@ inline bool SameArgument(Type type, const Word* left, const Word* right) {
          SameValue(type.value, left, right);
 }
 
-inline bool SameArguments(std::span<const Type> types, const Word* left, const Word* right) {
-  for (std::uint32_t at = 0; const Type type : types) {
+/// The same for packed lists. `type_of` gives the type of each of `items`.
+template <class Items, class TypeOfItem = std::identity>
+bool SameArguments(const Items& items, const Word* left, const Word* right, TypeOfItem type_of = {}) {
+  for (std::uint32_t at = 0; const auto& item : items) {
+    const Type type = std::invoke(type_of, item);
     if (!SameArgument(type, left + at, right + at)) return false;
     at += WidthOf(type.value);
   }
