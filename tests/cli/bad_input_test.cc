@@ -27,6 +27,21 @@ TEST_F(BadInputTest, Usage) {
   EXPECT_THAT(Htn("plan guard.htn --max-memory -1"), Ends(2, "htn: error: --max-memory: expected a size"));
 }
 
+TEST_F(BadInputTest, NumbersOutsideTheirRange) {
+  EXPECT_THAT(Htn("plan guard.htn --max-depth 5000000000"),
+              Ends(2, "htn: error: --max-depth: expected a whole number from 1 to 4294967295, got 5000000000"));
+  for (const std::string size : {"1.5GB", "64XB", "99999999999999GB"})
+    EXPECT_THAT(Htn("plan guard.htn --max-memory " + size), Ends(2, "htn: error: --max-memory: expected a size"));
+  EXPECT_THAT(Htn("plan guard.htn --timeout nan"), Ends(2, "htn: error: --timeout: expected seconds from 0.001 to"));
+  EXPECT_THAT(Htn("bench guard.htn --seconds nan"), Ends(2, "htn: error: --seconds: expected seconds from 0 to 3600"));
+}
+
+TEST_F(BadInputTest, WhySaysWhatTheDomainLacks) {
+  EXPECT_THAT(Htn("why guard.htn --behaviours"), Prints("the domain has no behaviour without parameters\n"));
+  Write("empty.htn", "");
+  EXPECT_THAT(Htn("why empty.htn"), Prints("the domain has no root task, and no behaviour without parameters\n"));
+}
+
 TEST_F(BadInputTest, FilesThatCannotBeRead) {
   EXPECT_THAT(Htn("check gone.htn"), Ends(2, "gone.htn:1:1: error: cannot read this file: No such file"));
   EXPECT_THAT(Htn("plan guard.htn --state gone.json"), Ends(2, "gone.json: error: cannot read this file: No such"));

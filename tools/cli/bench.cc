@@ -55,7 +55,7 @@ Command DeclareBench(CLI::App& command) {
   const auto options = std::make_shared<BenchOptions>();
   DeclareSession(command, options->session);
   command.add_option("--seconds", options->seconds, "How long to keep measuring")
-      ->check(CLI::Range(0.0, 3600.0))
+      ->check(SecondsBetween(0, 3600))
       ->capture_default_str();
   command.add_flag("--json", options->json, "Print the result as JSON");
   return [options] { return RunBench(*options); };

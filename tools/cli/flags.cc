@@ -1,6 +1,8 @@
 #include "cli/flags.h"
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
 
 #include <cstdint>
 #include <string>
@@ -8,12 +10,22 @@
 namespace htn::cli {
 
 // CLI11 would read -1 as the highest number and 010 as 8.
-CLI::Validator CountAboveZero() {
-  return {[](std::string& text) -> std::string {
+CLI::Validator CountUpTo(std::uint64_t most) {
+  return {[most](std::string& text) -> std::string {
             std::uint64_t number = 0;
-            if (!absl::SimpleAtoi(text, &number) || number == 0) return "expected a whole number above 0, got " + text;
+            if (!absl::SimpleAtoi(text, &number) || number == 0 || number > most)
+              return absl::StrCat("expected a whole number from 1 to ", most, ", got ", text);
             text = std::to_string(number);
             return "";
+          },
+          ""};
+}
+
+// CLI11's own range lets a NaN through.
+CLI::Validator SecondsBetween(double least, double most) {
+  return {[least, most](const std::string& text) -> std::string {
+            if (double seconds = 0; absl::SimpleAtod(text, &seconds) && seconds >= least && seconds <= most) return "";
+            return absl::StrFormat("expected seconds from %.10g to %.10g, got %s", least, most, text);
           },
           ""};
 }
@@ -21,8 +33,12 @@ CLI::Validator CountAboveZero() {
 void DeclareLimits(CLI::App& command, Limits& limits) {
   const CLI::Validator size(
       [](std::string& text) -> std::string {
-        if (text.find_first_of("123456789") != 0) return "expected a size above 0, such as 64MB, got " + text;
-        return CLI::AsSizeValue(/*kb_is_1000=*/false)(text);
+        std::string refusal = "expected a size such as 64MB, whole, above 0 and below 16EB, got " + text;
+        try {
+          return text.find_first_of("123456789") == 0 ? CLI::AsSizeValue(/*kb_is_1000=*/false)(text) : refusal;
+        } catch (const CLI::ValidationError&) {
+          return refusal;
+        }
       },
       "");
   for (CLI::Option* option :
@@ -41,7 +57,7 @@ CLI::Option* DeclareBudget(CLI::App& command, std::uint64_t& steps, CLI::Option*
 
 void DeclareTimeout(CLI::App& command, std::optional<double>& seconds) {
   command.add_option("--timeout", seconds, "Give up after this long")
-      ->check(CLI::Range(0.001, 1e9).description(""))
+      ->check(SecondsBetween(0.001, 1e9))
       ->type_name("SECONDS");
 }
 

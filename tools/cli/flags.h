@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 
 #include "cli/session.h"
 #include "htn/domain/problem.h"
@@ -16,11 +17,13 @@ void DeclareTimeout(CLI::App& command, std::optional<double>& seconds);
 /// The domain, what to plan in it and from which states, and the limits.
 void DeclareSession(CLI::App& command, SessionOptions& options);
 
-CLI::Validator CountAboveZero();
+CLI::Validator CountUpTo(std::uint64_t most);
+CLI::Validator SecondsBetween(double least, double most);
 
 /// An option that takes a whole number above 0.
-CLI::Option* DeclareCount(CLI::App& command, const char* name, std::unsigned_integral auto& count, const char* help) {
-  return command.add_option(name, count, help)->transform(CountAboveZero())->type_name("N");
+template <std::unsigned_integral Count>
+CLI::Option* DeclareCount(CLI::App& command, const char* name, Count& count, const char* help) {
+  return command.add_option(name, count, help)->transform(CountUpTo(std::numeric_limits<Count>::max()))->type_name("N");
 }
 
 /// `--budget`, which goes with the flag `cheapest`.

@@ -87,7 +87,8 @@ ExitStatus RunWhy(const WhyOptions& options) {
       if (&next != &session->cases().front()) std::cout << '\n';
       if (explanation->nodes.empty() && options.about) std::cout << "nothing here leads to " << *options.about << '\n';
       if (explanation->nodes.empty() && !options.about && !explanation->status)
-        std::cout << "the domain has no root task, and no behaviour without parameters\n";
+        std::cout << "the domain has " << (options.behaviours ? "" : "no root task, and ")
+                  << "no behaviour without parameters\n";
       std::cout << Render(*explanation, domain, options.lines);
     }
     const PlanResult result{explanation->status.value_or(PlanStatus::kPlan), {}, explanation->problem};
