@@ -12,7 +12,7 @@ block()
 
   set(source ${PROJECT_BINARY_DIR}/standard_library.cc)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-#include "compiler/standard_library.h"
+#include "htn/compiler/internal/standard_library.h"
 
 std::span<const htn::StandardModule> htn::StandardModules() {
   static constexpr StandardModule kModules[] = {

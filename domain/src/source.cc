@@ -4,19 +4,15 @@
 #include <string_view>
 #include <utility>
 
+#include "htn/worldstate/internal/characters.h"
+
 namespace htn {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::size_t kShownBytes = 100;  // Of a long line, on each side of the place.
 
-bool Continues(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 bool EndsLine(char byte) { return byte == '\n' || byte == '\r'; }
 bool IsControl(char byte) { return (static_cast<unsigned char>(byte) < ' ' && byte != '\t') || byte == '\x7f'; }
-
-std::size_t CountCharacters(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, Continues));
-}
 
 std::string Paint(const std::string& text, const char* code, bool colour) {
   return colour ? "\x1b[" + std::string(code) + "m" + text + "\x1b[0m" : text;
@@ -24,11 +20,11 @@ std::string Paint(const std::string& text, const char* code, bool colour) {
 
 // The part of a line that precedes `offset`.
 std::string Before(std::string_view text, std::size_t offset) {
-  const std::size_t first = text.starts_with(kByteOrderMark) ? std::min(kByteOrderMark.size(), offset) : 0;
+  const std::size_t first = std::min(SkipByteOrderMark(text), offset);
   std::size_t begin = offset;
   while (begin > first && !EndsLine(text[begin - 1]) && offset - begin < kShownBytes) --begin;
   const bool clipped = begin > first && !EndsLine(text[begin - 1]);
-  while (begin < offset && Continues(text[begin])) ++begin;
+  while (begin < offset && ContinuesCharacter(text[begin])) ++begin;
   return (clipped ? "..." : "") + std::string(text.substr(begin, offset - begin));
 }
 
@@ -37,7 +33,7 @@ std::string After(std::string_view text, std::size_t offset) {
   std::size_t end = offset;
   while (end < text.size() && !EndsLine(text[end]) && end - offset < kShownBytes) ++end;
   const bool clipped = end < text.size() && !EndsLine(text[end]);
-  while (clipped && end > offset && Continues(text[end])) --end;
+  while (clipped && end > offset && ContinuesCharacter(text[end])) --end;
   return std::string(text.substr(offset, end - offset)) + (clipped ? "..." : "");
 }
 
@@ -52,7 +48,7 @@ std::string Excerpt(std::string_view text, Span span, bool colour) {
 
   std::string indent;
   for (const char byte : before) {
-    if (!Continues(byte)) indent += byte == '\t' ? '\t' : ' ';
+    if (!ContinuesCharacter(byte)) indent += byte == '\t' ? '\t' : ' ';
   }
   const std::size_t length = span.end > span.begin ? span.end - span.begin : 0;
   const std::size_t width = CountCharacters(std::string_view(after).substr(0, length));
@@ -63,7 +59,7 @@ std::string Excerpt(std::string_view text, Span span, bool colour) {
 }  // namespace
 
 SourceFile::SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {
-  line_starts_.push_back(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  line_starts_.push_back(SkipByteOrderMark(text_));
   for (std::size_t at = 0; at < text_.size(); ++at) {
     if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n')) {
       line_starts_.push_back(static_cast<std::uint32_t>(at + 1));

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/console.h"
+#include "htn/compiler/internal/standard_library.h"
 
 namespace htn::cli {
 namespace {
@@ -23,7 +24,7 @@ bool CoverageReport::Add(const Domain& domain, const TestOptions& options) {
   }
   for (const CoveredPart& part : *parts) {
     const std::string& path = files[part.span.file].path();
-    if (path.starts_with("std/") && !path.ends_with(".htn")) continue;  // The standard library has its own tests.
+    if (IsStandardModule(path)) continue;  // The standard library has its own tests.
     std::error_code ignored;
     const Part unreached{part.kind,
                          absl::StrCat(PlaceOf(part.span, files), ": not reached: ",

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "format/pieces.h"
+#include "htn/worldstate/internal/characters.h"
 #include "syntax/parser.h"
 
 namespace htn::format {
@@ -14,7 +15,6 @@ namespace {
 
 using syntax::TokenKind;
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::size_t kIndent = 2;
 
 std::size_t CountLineEnds(std::string_view blanks) {
@@ -37,9 +37,9 @@ std::string_view LineEndOf(std::string_view text, const std::vector<Piece>& piec
 
 // The number of characters on the last line of `text`.
 std::size_t LastColumn(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text.remove_prefix(SkipByteOrderMark(text));
   text.remove_prefix(text.find_last_of("\r\n") + 1);
-  return std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; });
+  return CountCharacters(text);
 }
 
 bool EndsOperand(const Piece& token) {

@@ -12,7 +12,7 @@
 
 #include "check/function.h"
 #include "check/symbol.h"
-#include "compiler/standard_library.h"
+#include "htn/compiler/internal/standard_library.h"
 #include "syntax/encoding.h"
 #include "syntax/lexer.h"
 

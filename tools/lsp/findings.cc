@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compiler/analysis.h"
+#include "htn/compiler/internal/standard_library.h"
 
 namespace htn::lsp {
 namespace {

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "htn/worldstate/internal/characters.h"
+
 namespace htn::lsp {
 namespace {
 
 // How many UTF-16 code units the character that starts with `byte` takes; 0 inside a character.
-std::uint32_t CodeUnits(unsigned char byte) { return byte >= 0xf0 ? 2 : (byte & 0xc0) == 0x80 ? 0 : 1; }
+std::uint32_t CodeUnits(char byte) {
+  return static_cast<unsigned char>(byte) >= 0xf0 ? 2 : ContinuesCharacter(byte) ? 0 : 1;
+}
 
 }  // namespace
 

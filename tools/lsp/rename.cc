@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/analysis.h"
+#include "htn/compiler/internal/standard_library.h"
 #include "syntax/lexer.h"
 
 namespace htn::lsp {

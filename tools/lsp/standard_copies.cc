@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "compiler/standard_library.h"
+#include "htn/compiler/internal/standard_library.h"
 
 namespace htn::lsp {
 

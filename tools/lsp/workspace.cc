@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/analysis.h"
+#include "htn/compiler/internal/standard_library.h"
 #include "lsp/uri.h"
 
 namespace htn::lsp {

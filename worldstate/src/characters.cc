@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -32,12 +33,16 @@ Character DecodeCharacter(std::string_view text) {
   if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
   char32_t code = first & (0x7fU >> bytes);
   for (const char byte : text.substr(1, bytes - 1)) {
-    if ((static_cast<std::uint8_t>(byte) & 0xc0) != 0x80) return {};
+    if (!ContinuesCharacter(byte)) return {};
     code = (code << 6) | (static_cast<std::uint8_t>(byte) & 0x3fU);
   }
   constexpr std::array<char32_t, 5> kLowest = {0, 0, 0x80, 0x800, 0x10000};
   if (code < kLowest[bytes] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) return {};
   return {.code = code, .bytes = bytes};
+}
+
+std::size_t CountCharacters(std::string_view text) {
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, ContinuesCharacter));
 }
 
 std::size_t ValidLength(std::string_view text) {

@@ -120,19 +120,19 @@ class BlockLowering {
   void CloseLoop(std::uint32_t begun) {
     const auto read = [&](std::uint32_t variable) { return ReadVariable(take_.variables, variable); };
     const auto compare = [&](Op op, std::uint32_t at) {
-      return Make(op, kBool, span_, Operands(read(transplant_.Map(bound_[at])), read(begun + 1 + at)));
+      return Make(op, kBool, span_, ListOf(read(transplant_.Map(bound_[at])), read(begun + 1 + at)));
     };
-    std::vector<model::Expr> is_later = Operands(Make(Op::kNot, kBool, span_, Operands(read(begun))));
+    std::vector<model::Expr> is_later = ListOf(Make(Op::kNot, kBool, span_, ListOf(read(begun))));
     std::vector<model::Expr> next = ReadVariables(take_.variables, begun);
     next.push_back(Constant(true, span_));
     for (std::uint32_t at = 0; at < bound_.size(); ++at) {
-      std::vector<model::Expr> differs_here = Operands(compare(Op::kGreater, at));
+      std::vector<model::Expr> differs_here = ListOf(compare(Op::kGreater, at));
       for (std::uint32_t before = 0; before < at; ++before) differs_here.push_back(compare(Op::kEqual, before));
       is_later.push_back(at == 0 ? std::move(differs_here[0]) : Make(Op::kAnd, kBool, span_, std::move(differs_here)));
       next.push_back(read(transplant_.Map(bound_[at])));
     }
     if (model::Expr& binder = conjuncts_[first_binder_]; binder.op == Op::kBindRange) {  // It need not start over.
-      binder.operands[1] = Make(Op::kMax, kInt, span_, Operands(std::move(binder.operands[1]), read(begun + 1)));
+      binder.operands[1] = Make(Op::kMax, kInt, span_, ListOf(std::move(binder.operands[1]), read(begun + 1)));
     }
     conjuncts_.insert(conjuncts_.begin() + static_cast<std::ptrdiff_t>(last_binder_) + 1,
                       Make(Op::kOr, kBool, span_, std::move(is_later)));

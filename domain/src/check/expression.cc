@@ -162,8 +162,7 @@ model::Expr Convert(Scope& scope, model::Expr value, Type type) {
     return Mismatch(scope, value, WithArticle(scope.context().NameOf(type)));
   }
   const Span span = value.span;
-  if (value.op != Op::kConstant)
-    return Make(widens ? Op::kToFloat : Op::kToTag, type, span, Operands(std::move(value)));
+  if (value.op != Op::kConstant) return Make(widens ? Op::kToFloat : Op::kToTag, type, span, ListOf(std::move(value)));
   return Constant(widens ? Value(static_cast<float>(*get_if<std::int64_t>(&value.constant))) : value.constant, span);
 }
 

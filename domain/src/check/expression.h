@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "check/scope.h"
+#include "list_of.h"
 
 namespace htn::check {
 
@@ -72,15 +73,6 @@ model::Expr Unknown();
 model::Expr Constant(Value value, Span span);
 model::Expr ReadKey(const Scope& scope, std::uint32_t key, Span span);
 model::Expr Make(model::Op op, Type type, Span span, std::vector<model::Expr> operands, std::uint32_t target = kNoId);
-
-/// Moves where an initializer list would copy.
-template <class... Exprs>
-std::vector<model::Expr> Operands(Exprs... exprs) {
-  std::vector<model::Expr> operands;
-  operands.reserve(sizeof...(exprs));
-  (operands.push_back(std::move(exprs)), ...);
-  return operands;
-}
 
 /// Adds a condition to the operands of a kAnd, which does not nest.
 void AddConjunct(std::vector<model::Expr>& conjuncts, model::Expr condition);

@@ -45,7 +45,7 @@ model::Expr CheckVector(Scope& scope, const Function& function, const syntax::Ex
 model::Expr CheckRounding(Scope& scope, const Function& function, const syntax::Expr& call, Hint /*hint*/) {
   model::Expr value = CheckExpr(scope, call.operands[0]);
   if (value.type == kInt) return value;
-  return Make(function.op, kInt, call.span, Operands(Convert(scope, std::move(value), kFloat)));
+  return Make(function.op, kInt, call.span, ListOf(Convert(scope, std::move(value), kFloat)));
 }
 
 model::Expr CheckNumeric(Scope& scope, const Function& function, const syntax::Expr& call, Hint /*hint*/) {
@@ -53,8 +53,8 @@ model::Expr CheckNumeric(Scope& scope, const Function& function, const syntax::E
   const Type type = operands[0].type;
   if (!IsNumber(type)) return Mismatch(scope, operands[0], "a number");
   if (function.name == "clamp") {
-    model::Expr raised = Make(Op::kMax, type, call.span, Operands(std::move(operands[0]), std::move(operands[1])));
-    operands = Operands(std::move(raised), std::move(operands[2]));
+    model::Expr raised = Make(Op::kMax, type, call.span, ListOf(std::move(operands[0]), std::move(operands[1])));
+    operands = ListOf(std::move(raised), std::move(operands[2]));
   }
   return Make(function.op, type, call.span, std::move(operands));
 }
@@ -69,18 +69,18 @@ model::Expr CheckIf(Scope& scope, const Function& /*function*/, const syntax::Ex
 
 model::Expr CheckQuantifier(Scope& scope, const Function& function, const syntax::Expr& call, Hint /*hint*/) {
   const Scope::Block block(scope, /*may_hide=*/true);
-  std::vector<model::Expr> operands = Operands(CheckQuery(scope, call.operands[0]));
+  std::vector<model::Expr> operands = ListOf(CheckQuery(scope, call.operands[0]));
   if (function.op == Op::kAll) operands.push_back(CheckAs(scope, call.operands[1], kBool));
   return Make(function.op, function.result, call.span, std::move(operands));
 }
 
 model::Expr Draw(Scope& scope, Span span) {
-  return Make(Op::kRandom, kFloat, span, Operands(ReadKey(scope, model::kRollKey, span)), scope.NextDraw());
+  return Make(Op::kRandom, kFloat, span, ListOf(ReadKey(scope, model::kRollKey, span)), scope.NextDraw());
 }
 
 model::Expr CheckChance(Scope& scope, const Function& /*function*/, const syntax::Expr& call, Hint /*hint*/) {
   model::Expr draw = Draw(scope, call.span);
-  return Make(Op::kLess, kBool, call.span, Operands(std::move(draw), CheckAs(scope, call.operands[0], kFloat)));
+  return Make(Op::kLess, kBool, call.span, ListOf(std::move(draw), CheckAs(scope, call.operands[0], kFloat)));
 }
 
 model::Expr CheckPick(Scope& scope, const Function& /*function*/, const syntax::Expr& call, Hint hint) {
@@ -90,7 +90,7 @@ model::Expr CheckPick(Scope& scope, const Function& /*function*/, const syntax::
     scope.Error(call.operands.empty() ? call.span : bare->span, "'pick' takes weighted values, as in pick(3: a, 1: b)");
     return Unknown();
   }
-  std::vector<model::Expr> operands = Operands(Draw(scope, call.span));
+  std::vector<model::Expr> operands = ListOf(Draw(scope, call.span));
   std::vector<const syntax::Expr*> written;
   written.reserve(call.operands.size());
   for (const syntax::Expr& choice : call.operands) written.push_back(&choice.operands[1]);
@@ -113,7 +113,7 @@ model::Expr CheckTimeIn(Scope& scope, const Function& /*function*/, const syntax
   if (machine == nullptr) return Unknown();
   const std::uint32_t entered = scope.context().model.behaviours[machine->id].entered_key;
   return Make(Op::kSubtract, kInt, call.span,
-              Operands(ReadKey(scope, model::kNowKey, call.span), ReadKey(scope, entered, call.span)));
+              ListOf(ReadKey(scope, model::kNowKey, call.span), ReadKey(scope, entered, call.span)));
 }
 
 // `uuid("...")` and `tag(0x...)` only look like calls.

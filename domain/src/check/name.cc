@@ -108,7 +108,7 @@ model::Expr CheckFiringRule(Scope& scope, const syntax::Expr& expr, Symbol& rule
   firing.type = kInt;
   const Symbol::Part* rule = scope.context().ResolvePart(rules, expr.word);
   const std::int64_t number = rule == nullptr ? 0 : rule->number;
-  return Make(Op::kEqual, kBool, expr.span, Operands(std::move(firing), Constant(number, expr.word.span)));
+  return Make(Op::kEqual, kBool, expr.span, ListOf(std::move(firing), Constant(number, expr.word.span)));
 }
 
 }  // namespace
@@ -199,7 +199,7 @@ model::Expr CheckComponents(Scope& scope, model::Expr vector, const syntax::Name
     scope.Error(path.span, type + " has no " + Quoted("." + path.text) + "; a Vector3 has .x, .y and .z");
     return Unknown();
   }
-  return Make(Op::kComponent, kFloat, path.span, Operands(std::move(vector)), static_cast<std::uint32_t>(axis));
+  return Make(Op::kComponent, kFloat, path.span, ListOf(std::move(vector)), static_cast<std::uint32_t>(axis));
 }
 
 model::Expr CheckIs(Scope& scope, const syntax::Expr& expr) {
@@ -214,7 +214,7 @@ model::Expr CheckIs(Scope& scope, const syntax::Expr& expr) {
   const bool qualified = expr.word.text.starts_with(owner.name + ".") && !owner.parts.contains(expr.word.text);
   const syntax::Name member = Slice(expr.word, qualified ? owner.name.size() + 1 : 0, expr.word.text.size());
   if (qualified) scope.context().NoteUse(owner, Slice(expr.word, 0, owner.name.size()).span, scope.owner());
-  return Make(Op::kEqual, kBool, expr.span, Operands(std::move(value), MemberOf(scope, owner, member)));
+  return Make(Op::kEqual, kBool, expr.span, ListOf(std::move(value), MemberOf(scope, owner, member)));
 }
 
 bool NeedsHint(const Scope& scope, const syntax::Expr& expr) {

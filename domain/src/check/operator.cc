@@ -45,7 +45,7 @@ model::Expr CheckNegation(Scope& scope, const syntax::Expr& expr) {
   if (type == kFloat && value.op == Op::kConstant) {
     return Constant(-*boost::variant2::get_if<float>(&value.constant), expr.span);
   }
-  return Make(Op::kNegate, type, expr.span, Operands(std::move(value)));
+  return Make(Op::kNegate, type, expr.span, ListOf(std::move(value)));
 }
 
 // Empty if the operator does not take these.

@@ -21,7 +21,7 @@ constexpr std::int64_t kMostCostBudget = std::numeric_limits<std::uint32_t>::max
 
 template <class... Exprs>
 model::Expr FloatOf(Op op, Span span, Exprs... operands) {
-  return Make(op, kFloat, span, Operands(std::move(operands)...));
+  return Make(op, kFloat, span, ListOf(std::move(operands)...));
 }
 
 // Methods race with exponentially distributed times, -ln(u) / weight, so each wins in proportion to its weight. Square
@@ -105,7 +105,7 @@ void OrderedTask::BeginMethod(Scope& scope) const {
 model::Expr OrderedTask::IsChosen(Op comparison, std::size_t method) const {
   model::Expr member = Constant(Tag(task_.syntax->parts[method].name.text), task_.span);
   member.type = front_.variables[choice_].type;
-  return Make(comparison, kBool, task_.span, Operands(ReadVariable(front_.variables, choice_), std::move(member)));
+  return Make(comparison, kBool, task_.span, ListOf(ReadVariable(front_.variables, choice_), std::move(member)));
 }
 
 void OrderedTask::Rank(Scope& scope, const Clauses& clauses, model::Method& method) {
@@ -123,7 +123,7 @@ void OrderedTask::Rank(Scope& scope, const Clauses& clauses, model::Method& meth
   }
   MoveToFront(scope, value, front_);
 
-  std::vector<model::Expr> conjuncts = Operands(IsChosen(Op::kEqual, ranks_.size()));
+  std::vector<model::Expr> conjuncts = ListOf(IsChosen(Op::kEqual, ranks_.size()));
   if (method.guard.when) AddConjunct(conjuncts, *std::move(method.guard.when));
   method.guard.when =
       conjuncts.size() == 1 ? std::move(conjuncts[0]) : Make(Op::kAnd, kBool, method.span, std::move(conjuncts));
@@ -146,8 +146,8 @@ void OrderedTask::Finish(std::vector<model::Method> methods) {
   if (ranks()) {
     const model::Variable& choice = front_.variables[choice_];
     for (model::Method& method : methods) method.variables[choice_] = choice;
-    front_.guard.when = Make(Op::kBindMember, kBool, task_.span,
-                             Operands(Make(Op::kNewVariable, choice.type, task_.span, {}, choice_)));
+    front_.guard.when =
+        Make(Op::kBindMember, kBool, task_.span, ListOf(Make(Op::kNewVariable, choice.type, task_.span, {}, choice_)));
     front_.guard.by = RankAmong(0, ranks_.size());
   }
   std::vector<model::Expr> arguments = ReadVariables(front_.variables, choice_ + (ranks() ? 1 : 0));

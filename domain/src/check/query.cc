@@ -37,7 +37,7 @@ void BindEntry(Scope& scope, const syntax::Expr& expr, std::vector<model::Expr>&
     if (Mentions(index, first, end)) {  // As in `link[?x, x]`: any index will do, if it then proves equal.
       const std::uint32_t fresh = scope.BindHidden(operand.span, type);
       model::Expr read = Make(Op::kVariable, type, operand.span, {}, fresh);
-      equalities.push_back(Make(Op::kEqual, kBool, expr.span, Operands(std::move(read), std::move(index))));
+      equalities.push_back(Make(Op::kEqual, kBool, expr.span, ListOf(std::move(read), std::move(index))));
       index = Make(Op::kNewVariable, type, operand.span, {}, fresh);
     }
     indexes.push_back(std::move(index));
@@ -50,7 +50,7 @@ model::Expr BindRange(Scope& scope, const syntax::Expr& expr) {
   model::Expr low = CheckAs(scope, expr.operands[1], kInt);
   model::Expr high = CheckAs(scope, expr.operands[2], kInt);
   return Make(Op::kBindRange, kBool, expr.span,
-              Operands(NewVariable(scope, expr.operands[0], kInt), std::move(low), std::move(high)));
+              ListOf(NewVariable(scope, expr.operands[0], kInt), std::move(low), std::move(high)));
 }
 
 model::Expr BindMember(Scope& scope, const syntax::Expr& expr) {
@@ -61,7 +61,7 @@ model::Expr BindMember(Scope& scope, const syntax::Expr& expr) {
   } else {
     scope.Error(source.span, "expected an enum, or a range such as '1..5'");
   }
-  return Make(Op::kBindMember, kBool, expr.span, Operands(NewVariable(scope, expr.operands[0], type)));
+  return Make(Op::kBindMember, kBool, expr.span, ListOf(NewVariable(scope, expr.operands[0], type)));
 }
 
 void AddToQuery(Scope& scope, const syntax::Expr& written, std::vector<model::Expr>& conjuncts) {

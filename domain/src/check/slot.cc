@@ -31,7 +31,7 @@ model::Method CheckFiller(Context& context, Symbol& slot, const syntax::Call& fi
   std::vector<model::Expr> unchanged;
   const auto require = [&](model::Expr key, model::Expr value) {
     value.type = key.type;
-    unchanged.push_back(Make(model::Op::kEqual, kBool, filler.span, Operands(std::move(key), std::move(value))));
+    unchanged.push_back(Make(model::Op::kEqual, kBool, filler.span, ListOf(std::move(key), std::move(value))));
   };
   require(ReadSlotKey(scope, kFillerKey), Constant(Tag(filler.name.text), filler.span));
   for (const syntax::Parameter& parameter : slot.syntax->parameters) {

@@ -4,7 +4,7 @@
 
 namespace htn::codegen {
 
-Dependencies::Dependencies(const model::Model& model, const TaskGraph& graph, program::Program& program)
+Dependencies::Dependencies(const model::Model& model, const passes::TaskGraph& graph, program::Program& program)
     : model_(model),
       program_(program),
       key_words_((model.keys.size() + 63) / 64),

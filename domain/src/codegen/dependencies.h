@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "codegen/task_graph.h"
 #include "htn/domain/internal/program.h"
+#include "passes/task_graph.h"
 
 namespace htn::codegen {
 
@@ -17,7 +17,7 @@ class Dependencies {
   /// A bit for each key; then, from a new word, one for each extern; then a word that says that a body runs a task.
   using Uses = std::vector<Word>;
 
-  Dependencies(const model::Model& model, const TaskGraph& graph, program::Program& program);
+  Dependencies(const model::Model& model, const passes::TaskGraph& graph, program::Program& program);
 
   Uses None() const { return Uses(key_words_ + extern_words_ + 1); }
   static void Add(Uses& uses, const Uses& more);

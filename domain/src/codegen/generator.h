@@ -59,7 +59,7 @@ struct Generator {
   bool for_strategy = false;  ///< The code being made is for a strategy's own search, which a trace does not follow.
   program::Program program;
   Assembler assembler;
-  TaskGraph graph;
+  passes::TaskGraph graph;
   Dependencies dependencies;
   Label backtrack;
   std::vector<Surroundings> surroundings;

@@ -116,7 +116,7 @@ void GenerateMethodSuccessors(Generator& generator, Successors& made, std::uint3
   }
 }
 
-void FindLeastWork(const TaskGraph& graph, Successors& made) {
+void FindLeastWork(const passes::TaskGraph& graph, Successors& made) {
   const auto measure = [&](Successors::Task& task) {
     const std::uint32_t before = task.work;
     for (Successors::Method& method : std::span(made.methods).subspan(task.first_method, task.method_count)) {

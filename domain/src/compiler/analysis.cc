@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "compiler/standard_library.h"
+#include "htn/compiler/internal/standard_library.h"
 #include "htn/worldstate/internal/spelling.h"
 #include "syntax/limits.h"
 #include "syntax/parser.h"
@@ -75,8 +75,6 @@ class Importer {
 };
 
 }  // namespace
-
-bool IsStandardModule(std::string_view path) { return path.starts_with("std/") && !path.ends_with(".htn"); }
 
 std::string ImportedPath(const std::string& written, const std::string& importer) {
   return IsStandardModule(written) ? written : NormalForm(std::filesystem::path(importer).parent_path() / written);

@@ -26,8 +26,6 @@ Analysis Analyse(std::string text, const std::string& path, const Loader& loader
 Analysis Analyse(syntax::File tree, std::vector<SourceFile> files, syntax::Reporter reporter, const std::string& path,
                  const Loader& loader, std::vector<check::Reference>* references = nullptr);
 
-bool IsStandardModule(std::string_view path);
-
 /// The path under which `import "written"`, in the file at `importer`, is loaded.
 std::string ImportedPath(const std::string& written, const std::string& importer);
 

@@ -29,7 +29,7 @@ Forms::Forms(std::string_view text, std::uint32_t file, std::vector<Diagnostic>&
   const std::string_view source = lowered_;
   std::vector<Form> pending;
   std::vector<std::size_t> open;  // Where each open list is in `pending`. Its items follow it.
-  for (std::uint32_t at = source.starts_with("\xef\xbb\xbf") ? 3 : 0; at < source.size();) {
+  for (std::uint32_t at = SkipByteOrderMark(source); at < source.size();) {
     const std::uint32_t begin = at++;
     const char c = source[begin];
     if (!EndsWord(c)) {

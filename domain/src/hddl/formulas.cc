@@ -9,7 +9,6 @@ namespace htn::hddl {
 namespace {
 
 using model::Op;
-using passes::ListOf;
 using passes::MakeChain;
 using passes::MakeConstant;
 using passes::MakeNot;

@@ -54,8 +54,7 @@ void Reader::ReadMethod(const Form& section) {
     conditions.push_back(TestType(task->parameters[place].type, passes::MakeVariable(place), head));
     model::Expr term = ReadTerm(head.rest()[place], scope);
     if (term.op == model::Op::kVariable && term.target == place) continue;
-    conditions.push_back(
-        passes::MakeTest(model::Op::kEqual, passes::ListOf(passes::MakeVariable(place), std::move(term))));
+    conditions.push_back(passes::MakeTest(model::Op::kEqual, ListOf(passes::MakeVariable(place), std::move(term))));
   }
   model::Method method;
   method.name = Spelling(name);

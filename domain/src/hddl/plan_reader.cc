@@ -38,7 +38,7 @@ class PlanReader {
   PlanLines Read() {
     bool begun = false;
     absl::string_view text = text_;
-    absl::ConsumePrefix(&text, "\xef\xbb\xbf");
+    text.remove_prefix(SkipByteOrderMark(text_));
     for (const absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
       const std::vector<absl::string_view> words = absl::StrSplit(line, absl::ByAnyChar(" \t()"), absl::SkipEmpty());
       if (words.empty()) continue;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "htn/domain/model/model.h"
+#include "list_of.h"
 
 namespace htn::passes {
 
@@ -29,15 +30,6 @@ void AddConditions(std::optional<model::Expr>& condition, std::vector<model::Exp
 
 /// A Bool key with Int indexes.
 model::Key MakeKey(std::string name, std::size_t arity);
-
-/// A list that is moved into place, as one in braces is not.
-template <class... Exprs>
-std::vector<model::Expr> ListOf(Exprs... exprs) {
-  std::vector<model::Expr> list;
-  list.reserve(sizeof...(exprs));
-  (list.push_back(std::move(exprs)), ...);
-  return list;
-}
 
 /// Appends the variables that it uses and does not bind, some perhaps more than once.
 void AppendFreeVariables(const model::Expr& expr, std::vector<std::uint32_t>& variables);

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "passes/call_order.h"
 #include "passes/expressions.h"
 #include "passes/passes.h"
+#include "passes/task_graph.h"
 
 namespace htn::passes {
 namespace {

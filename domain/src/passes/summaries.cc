@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "passes/call_order.h"
+#include "passes/task_graph.h"
 
 namespace htn::passes {
 namespace {

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "htn/worldstate/internal/characters.h"
 #include "syntax/encoding.h"
 #include "syntax/limits.h"
 
@@ -36,7 +37,7 @@ std::size_t NameLength(std::string_view text) {
 class Lexer {
  public:
   Lexer(std::string_view text, std::uint32_t file, Reporter& reporter)
-      : text_(text), file_(file), reporter_(reporter), at_(text.starts_with("\xef\xbb\xbf") ? 3 : 0) {}
+      : text_(text), file_(file), reporter_(reporter), at_(SkipByteOrderMark(text)) {}
 
   Tokens Run() && {
     while (at_ < text_.size()) {

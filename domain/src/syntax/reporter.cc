@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "htn/worldstate/internal/characters.h"
 #include "syntax/limits.h"
 
 namespace htn::syntax {
@@ -41,7 +42,7 @@ std::vector<Diagnostic> Reporter::Finish() && {
 
 std::string Quoted(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 80);
-  while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xc0) == 0x80) --length;
+  while (length > 0 && length < text.size() && ContinuesCharacter(text[length])) --length;
   std::string quoted = "'";
   for (const char byte : text.substr(0, length)) quoted += static_cast<unsigned char>(byte) < ' ' ? '?' : byte;
   return quoted + (length < text.size() ? "...'" : "'");

@@ -7,12 +7,11 @@
 #include <charconv>
 #include <utility>
 
+#include "htn/worldstate/internal/characters.h"
 #include "literals.h"
 
 namespace htn::json {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 std::string Describe(const Token& token) {
   if (token.kind == TokenKind::kOpenList) return "a list";
@@ -24,13 +23,11 @@ std::string Describe(const Token& token) {
 }  // namespace
 
 Reader::Reader(std::string_view file, const JsonOptions& options)
-    : file_(file),
-      text_(file.substr(file.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)),
-      options_(options) {}
+    : file_(file), text_(file.substr(SkipByteOrderMark(file))), options_(options) {}
 
 void Reader::Start(std::string_view part, Extent extent) {
   // nlohmann would skip it unannounced, and the tokens' places would be wrong.
-  if (part.starts_with(kByteOrderMark)) part.remove_prefix(kByteOrderMark.size());
+  part.remove_prefix(SkipByteOrderMark(part));
   Tokenize(part, extent, tokens_);
   next_ = tokens_.list.begin();
 }
@@ -67,8 +64,7 @@ absl::Status Reader::Error() const {
   std::size_t line = 1;
   for (std::size_t at = 0; at < before.size(); ++at)
     line += before[at] == '\n' || (before[at] == '\r' && !text_.substr(at + 1).starts_with('\n')) ? 1 : 0;
-  const auto column = 1 + std::ranges::count_if(before.substr(before.find_last_of("\r\n") + 1),
-                                                [](char c) { return (c & 0xc0) != 0x80; });
+  const std::size_t column = 1 + CountCharacters(before.substr(before.find_last_of("\r\n") + 1));
   return absl::InvalidArgumentError(absl::StrCat(options_.path, ":", line, ":", column, ": ", cause_));
 }
 

@@ -150,7 +150,7 @@ void Tokenize(std::string_view text, Extent extent, Tokens& tokens) {
 std::string Excerpt(std::string_view text) {
   std::size_t length = 60;
   if (text.size() <= length) return std::string(text);
-  while ((text[length] & 0xc0) == 0x80) --length;
+  while (ContinuesCharacter(text[length])) --length;
   return std::string(text.substr(0, length)) + "...";
 }
 

@@ -8,6 +8,19 @@
 
 namespace htn {
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+/// Where the text proper begins: after a byte-order mark, if there is one.
+constexpr std::size_t SkipByteOrderMark(std::string_view text) {
+  return text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+}
+
+/// Whether a byte is one of a character's later ones.
+constexpr bool ContinuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+/// Also of a text that is not valid UTF-8.
+std::size_t CountCharacters(std::string_view text);
+
 struct Character {
   char32_t code = 0;
   std::size_t bytes = 0;  ///< 0 if it is not valid UTF-8.

@@ -13,4 +13,7 @@ struct StandardModule {
 
 std::span<const StandardModule> StandardModules();
 
+/// Whether an import of this path names one of them, and not a file.
+inline bool IsStandardModule(std::string_view path) { return path.starts_with("std/") && !path.ends_with(".htn"); }
+
 }  // namespace htn

@@ -6,7 +6,7 @@
 
 #include "htn/domain/model/model.h"
 
-namespace htn::codegen {
+namespace htn::passes {
 
 struct TaskGraph {
   explicit TaskGraph(const model::Model& model);
@@ -18,4 +18,7 @@ struct TaskGraph {
   std::vector<std::uint32_t> group_of;
 };
 
-}  // namespace htn::codegen
+/// Every task, after those that it calls as far as recursion allows. So a chain takes one round however it is written.
+std::vector<std::uint32_t> CalleesFirst(const model::Model& model);
+
+}  // namespace htn::passes

@@ -1,9 +1,9 @@
-#include "codegen/task_graph.h"
+#include "passes/task_graph.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace htn::codegen {
+namespace htn::passes {
 
 // Tarjan's algorithm, with a stack of its own because a chain of tasks may be long.
 TaskGraph::TaskGraph(const model::Model& model) : callees(model.tasks.size()), group_of(model.tasks.size(), kNoId) {
@@ -47,4 +47,11 @@ TaskGraph::TaskGraph(const model::Model& model) : callees(model.tasks.size()), g
   }
 }
 
-}  // namespace htn::codegen
+std::vector<std::uint32_t> CalleesFirst(const model::Model& model) {
+  const TaskGraph graph(model);
+  std::vector<std::uint32_t> order;
+  for (const std::vector<std::uint32_t>& group : graph.groups) order.insert(order.end(), group.rbegin(), group.rend());
+  return order;
+}
+
+}  // namespace htn::passes
