@@ -104,7 +104,7 @@ TEST(Hddl, RefusesByNameAndPlace) {
   EXPECT_EQ(Courier("(at Box Mill)", "(at Box Moon)"), "p:5:34: no object 'Moon' is declared");
   EXPECT_EQ(Courier("(at Box Mill)", "(at Box)"), "p:5:27: 'at' takes 2 arguments, and has 1");
   EXPECT_EQ(Courier("(:goal (at Box Farm)))", ""), "p:1:1: this '(' is never closed");
-  EXPECT_THAT(Courier("Van1 - van", "Van1 \u2013 van"), StartsWith("p:3:18: outside comments"));
+  EXPECT_THAT(Courier("Van1 - van", "Van1 \u2013 van"), StartsWith("p:3:18: a dash (U+2013)"));
   EXPECT_THAT(SolveHddl(std::string(1000, '('), ""), StartsWith("d:1:101: this passes the limit of 100 lists"));
   EXPECT_THAT(SolveHddl(HddlFile("courier.hddl"), HddlFile("courier-domain.hddl")), HasSubstr("comes before"));
 }
