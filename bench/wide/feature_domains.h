@@ -12,9 +12,9 @@ namespace htn::bench {
 /// a 64-bit id for it, `$2` the next number, `$3` a far one, and `$4` the size.
 struct Feature {
   std::string_view name;
-  int small_size;
+  std::int64_t small_size;
   std::string_view domain;  ///< It reads the key `news`, which the host sets to 0, 1, 2 and so on.
-  std::string_view state = "";
+  std::string_view state = {};
   bool counts_agents = false;  ///< The size is also the number of agents.
 
   /// Adds the Int keys `news` and `noise`, the operator `Act`, and the actions `Do(Int)` and `Use(EntityId)`.

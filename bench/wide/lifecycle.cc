@@ -137,7 +137,7 @@ const bool kRegistered = [] {
   for (const auto& [name, function] : {std::make_pair("WideRead/", WideRead), std::make_pair("WideRun/", WideRun),
                                        std::make_pair("WideKeep/", WideKeep)}) {
     for (const Feature& feature : Features()) {
-      for (const int size : {feature.small_size, 10 * feature.small_size}) {
+      for (const std::int64_t size : {feature.small_size, 10 * feature.small_size}) {
         benchmark::RegisterBenchmark((name + std::string(feature.name)).c_str(), function, feature)
             ->ArgName(size == feature.small_size ? "small" : "large")
             ->Arg(size)
