@@ -57,26 +57,25 @@ Turn::Decision Turn::TakeOver(Runner& runner, Round& round, Place inside) {
   const std::span<const std::uint32_t> ended_rests =
       runner.extras == nullptr ? std::span<const std::uint32_t>() : runner.extras->ended_rests;
   std::pmr::vector<Place>* places = nullptr;
-  ForChain(program_, runner.frames(), inside, [&](Place place) {
+  const bool only_news = ended_rests.empty() && !runner.revised;
+  ConcernedCallers callers(program_, runner.frames(), only_news && runtime_.is_large ? runner.news() : nullptr,
+                           change_words_);
+  for (Place place = inside; !runtime_.steps[place.site].is_root; place = callers.After(place)) {
     // Within a task `by cost`, being written higher is not being better.
     if (places != nullptr && CostBudgetAt(program_, place) != 0) places->clear();
-    if (ended_rests.empty() && !runner.revised &&
-        !Meets(runner.news(), program_.methods[program_.sites[place.site].method].above))
-      return true;
+    if (only_news && !Meets(runner.news(), program_.methods[program_.sites[place.site].method].above)) continue;
     if (places == nullptr) {
       machine();
       (places = &workspace_->places)->clear();
     }
     places->push_back(place);
-    return true;
-  });
+  }
   if (places == nullptr && station_ != nullptr) ++station_->allowance.skipped_searches;
   for (; places != nullptr && !places->empty(); places->pop_back()) {
     const std::uint32_t present = program_.sites[places->back().site].method;
     for (std::uint32_t method = program_.tasks[program_.methods[present].task].first_method; method <= present;
          ++method) {
-      if (ended_rests.empty() && !runner.revised)
-        method = SkipUnconcerned(program_, runner.news(), change_words_, method, present);
+      if (only_news) method = SkipUnconcerned(program_, runner.news(), change_words_, method, present);
       const program::Entry entry =
           method == present ? program_.methods[method].rival : program_.methods[method].takeover;
       if (entry == program::kNoCode || !(runner.revised || Concerns(runner.news(), ended_rests, method))) continue;
@@ -185,13 +184,12 @@ bool Turn::WhilesHold(Runner& runner) {
 }
 
 bool Turn::RestIsStale(const Runner& runner) const {
-  bool stale = runner.doubted;
-  if (stale || !Any(Stale(runner))) return stale;
-  ForChain(program_, runner.frames(), runner.place(), [&](Place place) {
-    stale = Meets(Stale(runner), program_.sites[place.site].rest.keys);
-    return !stale;
-  });
-  return stale;
+  if (runner.doubted || !Any(Stale(runner))) return runner.doubted;
+  ConcernedCallers callers(program_, runner.frames(), runtime_.is_large ? Stale(runner) : nullptr, change_words_);
+  for (Place place = runner.place(); !runtime_.steps[place.site].is_root; place = callers.After(place)) {
+    if (Meets(Stale(runner), program_.sites[place.site].rest.keys)) return true;
+  }
+  return false;
 }
 
 // An impossible plan must go on this very tick, so this never waits for the budget. It does keep the cost down by

@@ -1,6 +1,7 @@
 // How an agent hears of writes to its state.
 #include <algorithm>
 
+#include "concerns.h"
 #include "coordinator.h"
 #include "htn/operators/internal/progress.h"
 #include "record.h"

@@ -38,16 +38,16 @@ Runtime::Runtime(const std::shared_ptr<const Domain>& compiled, const Registry& 
       change_words(compiled->schema()->change_words()),
       roll_slot(compiled->schema()->keys()[model::kRollKey].slot),
       reads_now(program.reads_now),
+      is_large(change_words > 1 || program.methods.size() > 4 * std::size_t{program::kMethodsInGroup} ||
+               std::ranges::any_of(program.tasks, &program::TaskCode::deep)),
       runner_slot(status_slot + (status_numbers.empty() ? 0 : std::ranges::max(status_numbers) / 32 + 1)),
       runner_words(2 * change_words + program.step_words),
       always_slot(runner_slot + runner_words),
       agent_words(always_slot + program.always_words),
       steps(engine::DescribeSteps(*domain, bindings)),
       tail_calls(*domain) {
-  for (const program::MethodCode& method : program.methods) {
-    methods_by_name.try_emplace({method.task, method.source->name}, method_bits.size());
+  for (const program::MethodCode& method : program.methods)
     method_bits.push_back(engine::BitsOf(*domain, method.reads.keys));
-  }
   status_nodes.resize(std::size_t{runner_slot - status_slot} * 32);
   for (std::uint32_t node = 0; node < status_numbers.size(); ++node) status_nodes[status_numbers[node]] = node;
   for (const model::Signature& signature : domain->model().operators) {
@@ -71,6 +71,16 @@ absl::Status Runtime::Check() const {
   std::string report;
   for (const Problem& problem : bindings.problems()) report += Render(problem, *domain);
   return report.empty() ? absl::OkStatus() : absl::FailedPreconditionError(report);
+}
+
+// Most runtimes never load a snapshot.
+std::optional<std::uint32_t> Runtime::FindMethod(std::uint32_t task, std::string_view name) const {
+  std::call_once(methods_listed_, [&] {
+    for (std::uint32_t id = 0; const program::MethodCode& method : program.methods)
+      methods_.try_emplace({method.task, method.source->name}, id++);
+  });
+  const auto found = methods_.find(std::pair(task, name));
+  return found == methods_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Runtime::Hold() const {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "htn/domain/internal/machine.h"
@@ -47,6 +48,9 @@ class Runtime : public engine::Environment, public std::enable_shared_from_this<
   /// What is wrong with the bindings.
   absl::Status Check() const;
 
+  /// One of a task's methods, as a snapshot names it.
+  std::optional<std::uint32_t> FindMethod(std::uint32_t task, std::string_view name) const;
+
   /// Its agents keep it alive, without a `shared_ptr` each, unless a service does. The last to go gets the owner.
   void Hold() const;
   std::shared_ptr<const Runtime> Release() const;
@@ -64,6 +68,7 @@ class Runtime : public engine::Environment, public std::enable_shared_from_this<
   std::uint32_t change_words;
   std::uint32_t roll_slot;
   bool reads_now;
+  bool is_large;          ///< Keys share change bits, or there are many methods, or plans may be deep.
   Word guarded_bits = 0;  ///< Change bits of the keys that the host may not simply write.
 
   // An agent's words are its state, its nodes' answers, its plan's memory, and that of its `always` nodes.
@@ -75,10 +80,7 @@ class Runtime : public engine::Environment, public std::enable_shared_from_this<
   std::vector<engine::StepInfo> steps;
   std::vector<Word> method_bits;  ///< Change bits of what each method reads.
   std::vector<Callbacks> callbacks;
-
-  // For snapshots.
   std::vector<std::uint32_t> status_nodes;  ///< The node that has each of the `status_numbers`.
-  absl::flat_hash_map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> methods_by_name;  ///< In each task.
   engine::TailCalls tail_calls;
 
  private:
@@ -88,6 +90,8 @@ class Runtime : public engine::Environment, public std::enable_shared_from_this<
   mutable std::atomic<engine::Workspace*> spare_ = nullptr;
   mutable std::mutex mutex_;
   mutable std::vector<engine::Workspace*> shelf_;
+  mutable std::once_flag methods_listed_;
+  mutable absl::flat_hash_map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> methods_;
   mutable std::size_t holders_ = 0;
   mutable std::shared_ptr<const Runtime> self_;
 };

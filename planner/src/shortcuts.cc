@@ -21,7 +21,7 @@ void ForgetPending(AgentRecord& agent) {
 }
 
 // Whether judging the news would change nothing: the rest does not read it, and every better method that it may concern
-// fails its first tests. In a large domain, the change bits only hint at which keys are meant.
+// fails its first tests. `kLarge` is the runtime's `is_large`.
 template <bool kLarge>
 [[gnu::always_inline]] inline bool IsHarmless(const AgentRecord& agent, Word news) {
   const Runtime& runtime = agent.runtime();
@@ -29,11 +29,12 @@ template <bool kLarge>
   const Word* frames = agent.plan.frames();
   const std::uint32_t words = runtime.change_words;
   const auto concerns = [&](program::SetId keys) { return !kLarge || Meet(agent.words(), program.Set(keys), words); };
+  ConcernedCallers callers(program, frames, agent.words(), words);
   for (Place place = agent.plan.place(); !runtime.steps[place.site].is_root;
-       place = program::CallerOf(frames + place.frame)) {
+       place = kLarge ? callers.After(place) : program::CallerOf(frames + place.frame)) {
     const StepInfo& step = runtime.steps[place.site];
     const program::MethodCode& present = program.methods[step.method];
-    if (present.commit) return false;
+    if (kLarge ? program.Around(present, frames + place.frame).committed != 0 : present.commit) return false;
     if ((news & step.rest) != 0 && (concerns(program.sites[place.site].rest.keys) ||
                                     (step.action != nullptr && (concerns(step.action->change_reads.keys) ||
                                                                 concerns(step.action->standing_reads.keys)))))
@@ -41,8 +42,8 @@ template <bool kLarge>
     if ((news & step.above) == 0 || !concerns(present.above)) continue;
     if (present.rival != program::kNoCode) return false;
     for (std::uint32_t method = program.tasks[present.task].first_method; method < step.method; ++method) {
-      if (kLarge && (method = SkipUnconcerned(program, agent.words(), words, method, step.method)) == step.method)
-        break;
+      if constexpr (kLarge) method = SkipUnconcerned(program, agent.words(), words, method, step.method);
+      if (kLarge && method == step.method) break;
       if ((news & runtime.method_bits[method]) != 0 && concerns(program.methods[method].reads.keys) &&
           !FailsAtOnce(program, program.methods[method].takeover, agent.words()))
         return false;
@@ -55,7 +56,7 @@ template <bool kLarge>
 [[gnu::noinline]] bool MayForget(const AgentRecord& agent, Word news, Station* station) {
   if constexpr (kLarge) {
     if (!agent.HasRelevantWrites()) return true;
-  } else if (agent.runtime().change_words > 1 || agent.runtime().method_bits.size() > 4 * program::kMethodsInGroup) {
+  } else if (agent.runtime().is_large) {
     return MayForget<true>(agent, news, station);
   }
   if (agent.pace != Pace::kPlain || !agent.inbox.empty() || !IsHarmless<kLarge>(agent, news)) return false;

@@ -42,30 +42,6 @@ inline bool FailsAtOnce(const program::Program& program, program::Entry entry, c
   return program.AfterTests(entry, state) == 0;  // The program starts with a Backtrack.
 }
 
-/// Most domains have at most 64 keys, so this and its like take the first word out of the loop.
-inline bool Meet(const Word* left, const Word* right, std::uint32_t words) {
-  Word common = left[0] & right[0];
-  if (words > 1) [[unlikely]] {
-    for (std::uint32_t i = 1; i < words; ++i) common |= left[i] & right[i];
-  }
-  return common != 0;
-}
-
-/// The first method from `method` on, or else `end`, that is not in a group which reads none of the `news`.
-inline std::uint32_t SkipUnconcerned(const program::Program& program, const Word* news, std::uint32_t words,
-                                     std::uint32_t method, std::uint32_t end) {
-  const auto skips = [&](std::size_t level, std::uint32_t size) {
-    const bool unconcerned = method % size == 0 && method + size <= end &&
-                             !Meet(news, program.Set(program.group_reads[level][method / size]), words);
-    method += unconcerned ? size : 0;
-    return unconcerned;
-  };
-  constexpr std::uint32_t kGroup = program::kMethodsInGroup;
-  while (method % kGroup == 0 && (skips(1, kGroup * kGroup) || skips(0, kGroup))) {
-  }
-  return method;
-}
-
 /// Applies an action's `plain_effects`. False, with nothing changed, if one would overflow.
 inline bool ApplyPlainEffects(const program::ActionCode& action, Word* state) {
   for (const program::Change& change : action.plain_effects) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "concerns.h"
 #include "coordinator.h"
 #include "record.h"
 

@@ -112,9 +112,9 @@ std::optional<std::uint32_t> Restorer::FindSite(std::uint32_t method, std::uint3
 
 std::optional<std::uint32_t> Restorer::RestoreMethod(const MethodImage& image, std::uint32_t task, Word* frame) {
   const model::Task& source = domain_.model().tasks[task];
-  const auto named = runtime_.methods_by_name.find(std::pair(task, image.name));
-  if (source.name != image.task || named == runtime_.methods_by_name.end()) return std::nullopt;
-  const std::uint32_t id = named->second;
+  const std::optional<std::uint32_t> named = runtime_.FindMethod(task, image.name);
+  if (source.name != image.task || !named) return std::nullopt;
+  const std::uint32_t id = *named;
   const model::Method* found = program_.methods[id].source;
   if (program_.tasks[task].chosen_slot != 0) frame[program_.tasks[task].chosen_slot] = id;
   std::vector<bool> taken(image.variables.size());
