@@ -2,8 +2,9 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <boost/crc.hpp>
+
 #include "htn/worldstate/internal/word.h"
-#include "snapshot/checksum.h"
 
 namespace htn::engine {
 namespace {
@@ -12,7 +13,9 @@ constexpr std::uint64_t kVersion = 1;
 constexpr std::size_t kChecksumBytes = 4;
 
 std::string ChecksumOf(std::string_view bytes) {
-  const auto sum = std::bit_cast<std::array<char, kChecksumBytes>>(Crc32(bytes));
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  const auto sum = std::bit_cast<std::array<char, kChecksumBytes>>(static_cast<std::uint32_t>(crc.checksum()));
   return {sum.begin(), sum.end()};
 }
 
