@@ -93,7 +93,7 @@ bool BeginPlainly(AgentRecord& agent, Station* station) {
     return FinishInFull(agent, station);
   }
   agent.BumpRevision(step.action->plain_effects.size());
-  agent.SetStatus(step.node, static_cast<unsigned>(Outcome::kSuccess) + 1);
+  agent.SetAnswer(step.node, Outcome::kSuccess);
   const bool has_next = plan.cursor + 1 < plan.step_count && !plan.provisional && !step.meets_extern;
   if (has_next && runtime.steps[std::bit_cast<Place>(plan.steps()[plan.cursor + 1]).site].begins_plainly) {
     if (station != nullptr) ++station->allowance.skipped_searches;

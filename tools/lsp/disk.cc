@@ -1,8 +1,7 @@
 #include "lsp/disk.h"
 
-#include <absl/strings/strip.h>
-
 #include "htn/compiler/compiler.h"
+#include "htn/worldstate/internal/characters.h"
 
 namespace htn::lsp {
 
@@ -13,7 +12,7 @@ absl::StatusOr<std::string> Disk::Read(const std::string& path) const {
   if (std::error_code error; fs::is_other(path, error)) return absl::InvalidArgumentError("it is not a regular file");
   absl::StatusOr<std::string> text = ReadFile(path);
   // Editors do not count a byte-order mark as part of the first line.
-  if (text.ok()) *text = std::string(absl::StripPrefix(*text, "\xef\xbb\xbf"));
+  if (text.ok()) text->erase(0, SkipByteOrderMark(*text));
   return text;
 }
 

@@ -31,8 +31,7 @@ class Capturer {
     image.written = KeyNames(agent_.words());
     image.plan = OfRunner(agent_.plan);
     for (const std::uint32_t node : program_.always) {
-      if (agent_.always_memory()[program_.nodes[node].slot - 1] != 0)
-        image.always.push_back(OfNode({node, agent_.always_memory(), 0}));
+      if (agent_.always_running(node) != 0) image.always.push_back(OfNode({node, agent_.always_memory(), 0}));
     }
     image.statuses = Statuses();
     if (agent_.memories != nullptr) AddMemories(*agent_.memories, image);
@@ -247,10 +246,10 @@ class Capturer {
 
   void AddMachine(const NodeCode& node, const Word* frame, NodeImage& image) const {
     const model::Behaviour& machine = domain_.model().behaviours[node.target];
-    image.names = {machine.states[frame[node.slot]].name};
-    image.numbers = {static_cast<std::int64_t>(frame[node.slot + 1])};
+    image.names = {machine.states[frame[node.slot + kStateSlot]].name};
+    image.numbers = {static_cast<std::int64_t>(frame[node.slot + kEnteredSlot])};
     for (const program::TransitionCode& transition : program_.behaviours[node.target].transitions) {
-      const bool applies = transition.source->from == kNoId || transition.source->from == frame[node.slot];
+      const bool applies = transition.source->from == kNoId || transition.source->from == frame[node.slot + kStateSlot];
       if (transition.since_slot == 0 || !applies) continue;
       const auto [from, to] = EndsOf(machine, *transition.source);
       image.names.insert(image.names.end(), {from, to});

@@ -27,11 +27,10 @@ std::vector<Type> TypesOf(std::span<const model::Variable> variables) {
 }
 
 std::span<const model::Variable> ParametersOf(const Domain& domain, const program::NodeCode& node) {
-  const auto of = [](const auto& owner) { return std::span(owner.variables).first(owner.parameter_count); };
   if (node.op == program::NodeOp::kOperator) return domain.model().operators[node.target].parameters;
-  if (node.op == program::NodeOp::kAction) return of(domain.model().actions[node.target]);
+  if (node.op == program::NodeOp::kAction) return ParametersOf(domain.model().actions[node.target]);
   if (node.op == program::NodeOp::kTree || node.op == program::NodeOp::kRules)
-    return of(domain.model().behaviours[node.target]);
+    return ParametersOf(domain.model().behaviours[node.target]);
   return {};
 }
 

@@ -70,7 +70,7 @@ void Restorer::RestoreMemories(const AgentImage& image) {
 void Restorer::RestoreAlways(const NodeImage& image) {
   const auto node = std::ranges::find(program_.always, image.label,
                                       [&](std::uint32_t id) -> Name { return program_.nodes[id].label; });
-  Word* running = node == program_.always.end() ? nullptr : agent_.always_memory() + program_.nodes[*node].slot - 1;
+  Word* running = node == program_.always.end() ? nullptr : &agent_.always_running(*node);
   if (running != nullptr && *running == 0 && RestoreBody(image, {*node, agent_.always_memory(), 0})) {
     *running = 1;
     return;

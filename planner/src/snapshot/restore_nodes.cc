@@ -77,7 +77,7 @@ bool Restorer::RestoreChildren(const NodeImage& image, const NodeCode& node, Nod
     std::fill_n(progress, (node.child_count + 63) / 64, 0);
   } else if (node.op == NodeOp::kRepeat || node.op == NodeOp::kMachine ||
              (node.op == NodeOp::kTree && node.values.count != 0)) {
-    progress[node.op == NodeOp::kMachine ? 2 : node.op == NodeOp::kRepeat ? 1 : 0] = count;
+    progress[node.op == NodeOp::kMachine ? kRunningSlot : node.op == NodeOp::kRepeat ? 1 : 0] = count;
     if (count > 1) return false;
   } else if (node.op < NodeOp::kSequence ? count != 0 : count != 1) {
     return false;
@@ -119,8 +119,8 @@ bool Restorer::RestoreMachine(const NodeImage& image, const NodeCode& node, Word
   const std::optional<std::uint32_t> state = FindChild(node, image.names[0]);
   const model::Behaviour& machine = domain_.model().behaviours[node.target];
   if (!state || machine.states[*state].is_final) return false;
-  frame[node.slot] = *state;
-  frame[node.slot + 1] = image.numbers[0];
+  frame[node.slot + kStateSlot] = *state;
+  frame[node.slot + kEnteredSlot] = image.numbers[0];
   std::vector<bool> taken(image.numbers.size());
   for (const program::TransitionCode& transition : program_.behaviours[node.target].transitions) {
     const bool applies = transition.source->from == kNoId || transition.source->from == *state;
