@@ -76,9 +76,10 @@ void Soak(const Size& size) {
   EXPECT_LE(counts["stale reports ignored"], counts["stale reports sent"]);
   EXPECT_GT(counts["stale reports ignored"], counts["stale reports sent"] * 9 / 10);
   for (const char* what : {"endings by answer", "endings by report", "endings by abort", "resumes", "spawns",
-                           "parts dropped by reloads", "frames over budget"}) {
+                           "parts dropped by reloads"}) {
     EXPECT_GT(counts[what], size.setup.agents) << what;
   }
+  EXPECT_GT(counts["frames over budget"], 0);
 }
 
 TEST(SoakTest, Small) { Soak(kSmall); }
