@@ -44,6 +44,23 @@ TEST_F(SearchLimitTest, TablesOfAStrategy) {
   UnderCaps([&] { EXPECT_THAT(Htn("plan d.htn --max-memory 1MB"), RefusesAtAPlace(3, "limit of 1048576 bytes")); });
 }
 
+TEST(StateLimitTest, TrueEntriesOfABoundKey) {
+  if (kSanitized) GTEST_SKIP();
+  const auto body = [] {
+    constexpr std::int64_t kMost = 33'554'432;
+    WorldState state(Compile("key seen[Int]: Bool  task T { method m when seen[?i] { } }").domain->schema());
+    const KeyInfo* key = state.schema().Find("seen");
+    const auto write = [&](Word index, Word value) { return state.Write({key, &index, {value, 0}}); };
+    bool accepted = true;
+    for (Word index = 0; index < kMost; ++index) accepted &= write(index, 1).ok();
+    EXPECT_TRUE(accepted);
+    EXPECT_THAT(std::string(write(kMost, 1).message()), HasSubstr("key 'seen' is at the limit of 33554432"));
+    EXPECT_EQ(state.Get("seen", {kMost}), Value(false));
+    EXPECT_TRUE(write(5, 1).ok() && write(kMost - 1, 0).ok() && write(kMost, 1).ok());
+  };
+  UnderCaps(body, 4096 * kMebibyte);
+}
+
 TEST(TickLimitTest, Steps) {
   const auto notices = [](int steps) {
     Rig rig("operator O  action A { }  action B { do O }  root task T { method m { " + Repeated("A ", steps - 1) +

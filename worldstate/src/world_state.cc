@@ -37,6 +37,12 @@ Value ValueAt(const Storage& storage, const KeyInfo& key, const PackedRow& row) 
 
 absl::Status Undeclared(KeyName key) { return absl::NotFoundError("no key " + key.ToString() + " is declared"); }
 
+bool OverfillsOrdering(const Storage& storage, const Entry& entry) {
+  if (entry.key->orderings.empty()) return false;
+  const RowMap& table = storage.HolderOf(*entry.key).tables()[entry.key->slot];
+  return table.size() >= Ordering::kMostEntries && entry.value[0] != 0 && *table.Find(entry.indexes) == 0;
+}
+
 }  // namespace
 
 // An agent's state cannot be given away, so it is copied.
@@ -111,6 +117,10 @@ absl::Status WorldState::TrySet(const KeyInfo& key, std::span<const Value> index
 
 absl::Status WorldState::Write(const Entry& entry) {
   const bool is_text = entry.key->type.value == ValueType::kString;
+  if (OverfillsOrdering(storage_, entry)) [[unlikely]] {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("key '", entry.key->name, "' is at the limit of ", Ordering::kMostEntries, " true entries"));
+  }
   absl::Status status;
   if ((watched_ & entry.key->change_bit()) != 0) {
     status = hooks_->write_watched(*this, entry);

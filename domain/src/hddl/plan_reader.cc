@@ -65,11 +65,11 @@ class PlanReader {
     return {kPlanFile, begin, static_cast<std::uint32_t>(begin + part.size())};
   }
 
-  void Fail(absl::string_view part, std::string message) {
+  void Fail(absl::string_view part, const std::string& message) {
     if (plan_.flaw) return;
     const std::optional<BadByte> bad = BlameCharacters(text_, {part.data(), part.size()});
     plan_.flaw = {Severity::kError, SpanOf(bad ? absl::string_view(text_).substr(bad->at, 1) : part),
-                  bad ? bad->cause : std::move(message)};
+                  bad ? bad->cause : message};
   }
 
   std::uint64_t IdOf(absl::string_view word) {

@@ -142,8 +142,9 @@ Solver::Status Solver::Advance(std::uint64_t budget) { return impl_->Advance(bud
 
 Solver::Status Solver::WriteScript(program::Script& script) {
   std::optional<program::Script> written = impl_->WriteScript();
-  if (written) script = *std::move(written);
-  return written ? Status::kPlan : Status::kProblem;
+  if (!written) return Status::kProblem;
+  script = *std::move(written);
+  return Status::kPlan;
 }
 
 const Problem& Solver::problem() const { return *impl_->evaluator.problem; }

@@ -16,6 +16,9 @@ namespace htn {
 /// the middle is split into leaves, so that a write moves one leaf's rows at most.
 class Ordering {
  public:
+  /// What the host may write. A list can hold twice as many, which leaves room for effects.
+  static constexpr std::size_t kMostEntries = std::size_t{1} << 25;
+
   /// `count` rows, each of the indexes that were not given.
   struct List {
     const Word* rows;
