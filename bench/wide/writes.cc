@@ -19,8 +19,8 @@ constexpr char kSource[] = R"(
 enum class Ids : std::uint8_t { kAscending, kDescending, kRandom, kDense };
 
 std::vector<EntityId> MakeIds(std::size_t count, Ids order) {
-  std::vector<EntityId> ids;
-  for (std::size_t i = 0; i < count; ++i) ids.push_back({order == Ids::kDense ? i : SparseId(i)});
+  std::vector<EntityId> ids(count);
+  for (std::size_t i = 0; i < count; ++i) ids[i] = {order == Ids::kDense ? i : SparseId(i)};
   if (order == Ids::kAscending) std::ranges::sort(ids);
   if (order == Ids::kDescending) std::ranges::sort(ids, std::greater());
   return ids;
@@ -81,6 +81,7 @@ void TimeWrites(benchmark::State& state, const char* name, const std::array<T, 2
   }
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps what is registered.
 template <class T, class... Index>
 void Add(const std::string& label, const char* name, const std::array<T, 2>& values, const char* lua_values,
          Ids order = Ids::kRandom) {
@@ -113,6 +114,7 @@ const bool kRegistered = [] {
   Add<bool, EntityId>("bound_random", "enemy", {true, false}, "true, false");
   return true;
 }();
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace
 }  // namespace htn::bench

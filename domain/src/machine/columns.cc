@@ -52,9 +52,9 @@ template <class Compare>
             index = ColumnAt<Word>(left, code.a)](std::size_t i) { return FromWords<T>(finder(index(i))); };
   };
   switch (code.opcode) {
-#define HTN_APPLIED(name, left_column)                                                             \
-  [a = left_column, b = ColumnAt<Formula<Opcode::k##name>::Right>(right, code.b)](std::size_t i) { \
-    return Formula<Opcode::k##name>::Of(a(i), b(i));                                               \
+#define HTN_APPLIED(name, left_column)                                                               \
+  [a = (left_column), b = ColumnAt<Formula<Opcode::k##name>::Right>(right, code.b)](std::size_t i) { \
+    return Formula<Opcode::k##name>::Of(a(i), b(i));                                                 \
   }
 #define HTN_LEFT(name) ColumnAt<Formula<Opcode::k##name>::Left>(left, code.a)
 #define HTN_FILL(name, ...) \
