@@ -70,6 +70,7 @@ class Planner::Impl final : public program::MachineHost {
   const PlanResult& Steer(std::optional<std::uint64_t> cost_budget, bool listing) {
     steered_ = true;
     listing_ = listing;
+    if (listing) machine_.ListPlans();
     minimising_ = cost_budget.has_value();
     if (cost_budget) machine_.Minimise(program::Machine::kWholePlan, *cost_budget);
     return AdvanceSteered();

@@ -16,6 +16,19 @@ bool UsesVariable(const model::Expr& expr) {
   return expr.op == model::Op::kVariable || std::ranges::any_of(expr.operands, UsesVariable);
 }
 
+// False if, whatever is bound, the steps cannot fail or fault, change nothing and cost nothing.
+bool BindingsCanMatter(const model::Model& model, const model::Method& method) {
+  const auto is_computed = [](const model::Expr& argument) {
+    return argument.op != model::Op::kVariable && argument.op != model::Op::kConstant;
+  };
+  return method.standing || !method.finally.empty() || std::ranges::any_of(method.steps, [&](const model::Step& step) {
+           if (step.kind != model::StepKind::kAction) return true;
+           const model::Action& action = model.actions[step.target];
+           return action.when || action.standing || action.cost || !action.changes.empty() ||
+                  !action.on_begin.empty() || std::ranges::any_of(step.arguments, is_computed);
+         });
+}
+
 // What the methods of all tasks share.
 struct TaskLabels {
   std::vector<Label> tasks;
@@ -132,6 +145,8 @@ class MethodCoder {
     code_.Emit({.opcode = Opcode::kCloseRanking, .a = ranking});
     code_.Emit(take, otherwise);
     if (nearest) coder_.EndNearest(ranked, *nearest);
+    if (!BindingsCanMatter(generator_.model, source_) && !generator_.traced())
+      code_.Emit({.opcode = Opcode::kSettle, .flag = otherwise.id == generator_.backtrack.id, .a = ranking}, otherwise);
     coder_.Require(source_.standing, generator_.backtrack);
   }
 

@@ -175,4 +175,15 @@ HTN_INSTRUCTION(TakeBest) {
   }
 }
 
+/// Gives up the other candidates of the ranking at `a`, after which the search could only go the same way. A failure
+/// then jumps, or with `flag` goes to an earlier choice. They still matter to a list, or where steps may be refused.
+HTN_INSTRUCTION(Settle) {
+  if (!m.listing_ && m.resting_ == 0 && m.guide_frames_ == nullptr) {
+    m.ranking_top_ = Get<std::uint32_t>(pc->a);
+    choices[-1].alternative = Target();
+    choices -= pc->flag;
+  }
+  ++pc;
+}
+
 }  // namespace htn::program

@@ -70,7 +70,7 @@ enum CostRegister : std::uint8_t {
   X(Seek) X(FirstEntry) X(NextEntry) X(FirstRow) X(NextRow) X(FirstMatch) X(NextMatch) X(NextNumber)                \
   X(FirstScan) X(NextScan)                                                                                          \
   X(OpenRanking) X(RankInt) X(RankFloat) X(FirstCountBatch) X(NextCountBatch) X(FirstIntBatch) X(NextIntBatch)      \
-  X(FirstFloatBatch) X(NextFloatBatch) X(CloseRanking) X(TakeBest)                                                  \
+  X(FirstFloatBatch) X(NextFloatBatch) X(CloseRanking) X(TakeBest) X(Settle)                                        \
   /* nearest */                                                                                                     \
   X(FirstNearest) X(NextNearest)                                                                                    \
   /* costs */                                                                                                       \

@@ -119,7 +119,7 @@ class Machine {
     ranking_top_ = 0;
     steps_taken_ = 0;
     checkpoint_ = first_checkpoint_;
-    paused_ = false;
+    paused_ = listing_ = false;
     searching_ = true;
     guide_frames_ = nullptr;
     scripted_ = {};
@@ -143,6 +143,9 @@ class Machine {
   /// Of the plan that was just found by minimising kWholePlan, before `Undo`.
   double cost() const { return CostAt(kCostSpent); }
   bool cut_short() const { return program_->cost_registers != 0 && survey_.cut_short; }
+
+  /// Has the search that was just started keep the choices that can only lead to other plans, for `Reject`.
+  void ListPlans() { listing_ = true; }
 
   /// Has the search go on as if the plan that it has just found had failed.
   void Reject();
@@ -309,6 +312,7 @@ class Machine {
   std::span<const Word> guide_steps_;
   Halt halt_ = Halt::kFalse;
   bool paused_ = false;
+  bool listing_ = false;
   bool searching_ = false;
   bool recording_ = false;
 
