@@ -175,15 +175,22 @@ HTN_INSTRUCTION(TakeBest) {
   }
 }
 
-/// Gives up the other candidates of the ranking at `a`, after which the search could only go the same way. A failure
-/// then jumps, or with `flag` goes to an earlier choice. They still matter to a list, or where steps may be refused.
-HTN_INSTRUCTION(Settle) {
-  if (!m.listing_ && m.resting_ == 0 && m.guide_frames_ == nullptr) {
-    m.ranking_top_ = Get<std::uint32_t>(pc->a);
-    choices[-1].alternative = Target();
-    choices -= pc->flag;
-  }
+// Does a Settle, with the ranking's choice off the stack. The candidates still matter to a list of plans, or where
+// steps may be refused.
+HTN_INLINE bool Cpu::Settles() {
+  if (m.listing_ || m.resting_ != 0 || m.guide_frames_ != nullptr) [[unlikely]]
+    return false;
+  m.ranking_top_ = Get<std::uint32_t>(pc->a);
+  if (pc->flag == 0) PushChoice(Target());
   ++pc;
+  return true;
+}
+
+/// Gives up the other candidates of the ranking at `a`, after which the search could only go the same way. A failure
+/// then jumps, or with `flag` goes to an earlier choice.
+HTN_INSTRUCTION(Settle) {
+  --choices;
+  if (!Settles()) ++choices, ++pc;
 }
 
 }  // namespace htn::program

@@ -168,6 +168,7 @@ struct Cpu {
   template <class T>
   HTN_INLINE void Rank();
   HTN_INLINE void ReturnFrom(std::uint32_t ending_frame);
+  HTN_INLINE bool Settles();
   HTN_INLINE void Backtrack();
 
   // The families of instructions that differ only in a count.

@@ -2,6 +2,7 @@
 // apart from the loop, which has too few registers to spare.
 #pragma once
 
+#include "machine/bindings.h"
 #include "machine/cpu.h"
 
 namespace htn::program {
@@ -10,8 +11,9 @@ namespace htn::program {
 /// leaves a list that is empty, or longer than a batch, to the general code that follows its `Reach`.
 HTN_INSTRUCTION(FirstNearest) {
   const Instruction* next = m.ScoreNearest(pc);
-  if (next == Target() + 1) PushChoice(next - 1);
+  const bool taken = next == Target() + 1;
   pc = next;
+  if (taken && !(pc->opcode == Opcode::kSettle && Settles())) PushChoice(next - 1);
 }
 
 /// Binds `b` to the nearest that is left in the stretch of the ranking stack at `a`, and comes back on failure.
