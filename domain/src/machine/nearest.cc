@@ -120,7 +120,8 @@ HTN_INLINE const Instruction* Machine::ScoreList(const Instruction* nearest, Ord
 
 [[gnu::noinline]] const Instruction* Machine::ScoreAnyList(const Instruction* nearest) {
   const Ordering::List list = FindList(nearest->number, At(nearest->a), 0, kBatchSize);
-  if (list.count == 0 || list.count > kBatchSize) return reinterpret_cast<const Instruction*>(&ReachOf(nearest) + 1);
+  if (list.count == 0) return TargetOf(TargetOf(nearest));
+  if (list.count > kBatchSize) return reinterpret_cast<const Instruction*>(&ReachOf(nearest) + 1);
   RankingWithRoom(ranking_top_ + kMostWords);
   return ScoreList(nearest, list, TableAt(ReachOf(nearest).table).FinderOf<2>());
 }

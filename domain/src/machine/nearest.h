@@ -8,7 +8,7 @@
 namespace htn::program {
 
 /// Scores the list of ordering `number` at index `a` by distance from `b`, and goes on as the NextNearest at `c`. It
-/// leaves a list that is empty, or longer than a batch, to the general code that follows its `Reach`.
+/// leaves a list that is longer than a batch to the general code that follows its `Reach`.
 HTN_INSTRUCTION(FirstNearest) {
   const Instruction* next = m.ScoreNearest(pc);
   const bool taken = next == Target() + 1;
