@@ -3,7 +3,6 @@
 #include <array>
 
 #include "frames.h"
-#include "htn/operators/arguments.h"
 #include "outline.h"
 
 namespace htn {
@@ -22,6 +21,10 @@ auto WithArguments(const Domain& domain, std::uint32_t site, const Word* frame, 
 
 std::vector<Value> Step::arguments() const {
   return WithArguments(*domain_, site_, frame_, [](const Arguments& arguments) { return arguments.values(); });
+}
+
+void Step::ReadArguments(absl::FunctionRef<void(const Arguments&)> use) const {
+  WithArguments(*domain_, site_, frame_, use);
 }
 
 std::string Step::ToString(const TagNames* names) const {

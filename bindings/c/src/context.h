@@ -29,6 +29,14 @@ struct FreeState {
   WorldState state;
 };
 
+struct DomainPlanner {
+  DomainPlanner(const Domain& domain, const Registry& registry)
+      : planner(domain.shared_from_this(), registry), action_names(domain.model().actions.size()) {}
+
+  Planner planner;
+  std::vector<const char*> action_names;  ///< Each is interned when a plan first has it.
+};
+
 struct CallQueue {
   std::vector<htn_call> calls;
   Handout handout;
@@ -108,7 +116,7 @@ struct htn_context {
   htn::c::Table<htn::c::Kind::kState, htn::c::FreeState> states;
   std::vector<std::pair<htn::Role, htn::GroupId>> shared_states;
   absl::flat_hash_map<std::pair<std::uint32_t, htn::GroupId>, htn_state> shared_handles;
-  absl::node_hash_map<const htn::Domain*, htn::Planner> planners;
+  absl::node_hash_map<const htn::Domain*, htn::c::DomainPlanner> planners;
   const htn::Query* query = nullptr;  ///< Of the extern that is being asked.
   htn_state query_state = 0;
   std::uint32_t queries = 0;

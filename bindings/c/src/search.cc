@@ -4,12 +4,26 @@
 namespace htn::c {
 namespace {
 
-const PlanResult& SearchIn(htn_context* context, const Domain& domain, WorldState& state, const Goal& goal) {
+const PlanResult& SearchIn(htn_context* context, Planner& planner, WorldState& state, const Goal& goal) {
   // What an extern asks of the service waits for the next tick.
   const engine::ServiceCore::Busy guard(*context->core);
-  Planner& planner =
-      context->planners.try_emplace(&domain, domain.shared_from_this(), context->service.registry()).first->second;
   return planner.Search(state, goal);
+}
+
+void HandOut(htn_context* context, const Plan& plan, std::vector<const char*>& action_names) {
+  context->steps.resize(plan.size());
+  context->got_plan.Clear();
+  for (std::size_t i = 0; i < plan.size(); ++i) {
+    const Step step = plan[i];
+    const char*& name = action_names[step.action()];
+    if (name == nullptr) name = context->Intern(step.name());
+    context->steps[i].name = name;
+    step.ReadArguments([&](const Arguments& arguments) {
+      context->steps[i].argument_count = arguments.size();
+      for (std::size_t at = 0; at < arguments.size(); ++at) context->got_plan.Add(ArgumentAt(arguments, at));
+    });
+  }
+  context->got_plan.Link(context->steps);
 }
 
 }  // namespace
@@ -38,18 +52,12 @@ htn_status htn_search(htn_context* context, htn_state state, const char* task, c
     return context->Fail(HTN_ERROR_HANDLE, "shared keys are not a whole state to plan from");
   WorldState& searched = agent != nullptr ? *agent : created->state;
   const Domain& domain = agent != nullptr ? agent->domain() : *created->domain;
-  const PlanResult& result = SearchIn(context, domain, searched, goal);
+  DomainPlanner& kept = context->planners.try_emplace(&domain, domain, context->service.registry()).first->second;
+  const PlanResult& result = SearchIn(context, kept.planner, searched, goal);
   if (result.status == PlanStatus::kFault || result.status == PlanStatus::kLimit)
     return context->Fail(HTN_ERROR_SEARCH, Render(result.problem, domain));
 
-  context->steps.clear();
-  context->got_plan.Clear();
-  for (std::size_t i = 0; i < result.plan.size(); ++i) {
-    const std::vector<Value> values = result.plan[i].arguments();
-    for (const Value& value : values) context->got_plan.Add(value);
-    context->steps.push_back({context->Intern(result.plan[i].name()), nullptr, static_cast<uint32_t>(values.size())});
-  }
-  context->got_plan.Link(context->steps);
+  HandOut(context, result.plan, kept.action_names);
   *plan = {context->steps.data(), context->steps.size(), result.found(), result.plan.paused()};
   return HTN_OK;
 }

@@ -1,6 +1,8 @@
 // A plan: its steps, and the decomposition that led to them.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -9,6 +11,7 @@
 #include <vector>
 
 #include "htn/domain/domain.h"
+#include "htn/operators/arguments.h"
 
 namespace htn {
 
@@ -23,6 +26,8 @@ class Step {
   const std::string& name() const { return domain_->model().actions[action()].name; }
   /// An enum's member is its Tag.
   std::vector<Value> arguments() const;
+  /// Gives `use` the same, without allocating.
+  void ReadArguments(absl::FunctionRef<void(const Arguments&)> use) const;
 
   /// As the language writes it: `Shoot(#3)`. `names` spells tags that the domain lacks.
   std::string ToString(const TagNames* names = nullptr) const;
