@@ -1,4 +1,5 @@
 #include "cli/command_test.h"
+#include "support/repeated.h"
 
 namespace htn::test {
 namespace {
@@ -19,6 +20,16 @@ TEST_F(HddlCommandTest, VerifiesWhatItPlans) {
   Write("bad.plan", "==>\n0 fly\nroot\n");
   EXPECT_THAT(Htn("verify " + files_ + " bad.plan"), Ends(1, "bad.plan:2:3: error: 'fly' is not an action"));
   EXPECT_THAT(Htn("plan " + files_ + " --json"), Ends(2, "htn: error: --json does not apply"));
+}
+
+TEST_F(HddlCommandTest, VerifyingGivesUpAtItsTimeout) {
+  Write("d.hddl", "(define (domain d) (:predicates (on " + Numbered("?v$ ", 16) +
+                      ")) (:action look :precondition (forall (" + Numbered("?v$ ", 16) + ") (not (on " +
+                      Numbered("?v$ ", 16) + ")))))");
+  Write("p.hddl", "(define (problem p) (:objects a b c d e f g) (:htn :tasks (look)))");
+  Write("slow.plan", "==>\n0 look\nroot 0\n");
+  EXPECT_THAT(Htn("verify d.hddl p.hddl slow.plan --timeout 0.05"),
+              Ends(3, "slow.plan: error: the search reached the time limit of 0.05 s; the plan may still be valid"));
 }
 
 TEST_F(HddlCommandTest, TellsNoPlanFromALimit) {

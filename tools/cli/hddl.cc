@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "cli/watchdog.h"
 #include "htn/hddl/search.h"
 #include "htn/hddl/verify.h"
@@ -58,10 +59,12 @@ Solver::Status SolveWithProgress(hddl::Search& search) {
 }
 
 ExitStatus RunVerify(const HddlOptions& options, const std::string& plan_path) {
+  std::optional<Watchdog> watchdog(std::in_place, options.timeout, plan_path, "the plan may still be valid");
   std::optional<hddl::Instance> instance = LoadInstance(options);
   std::optional<SourceFile> plan = LoadSource(plan_path);
   if (!instance || !plan) return ExitStatus::kBadInput;
   const std::optional<Diagnostic> flaw = hddl::Verify(*instance, *plan);
+  watchdog.reset();
   if (!flaw) {
     std::cout << "valid\n";
     return ExitStatus::kDone;
@@ -97,6 +100,7 @@ Command DeclareVerify(CLI::App& command) {
   command.add_option("DOMAIN", options->domain_path, "The HDDL domain")->required();
   command.add_option("PROBLEM", options->problem_path, "The HDDL problem")->required();
   command.add_option("PLAN", *plan_path, "The plan, in the competition's format")->required();
+  DeclareTimeout(command, options->timeout);
   return [options, plan_path] { return RunVerify(*options, *plan_path); };
 }
 

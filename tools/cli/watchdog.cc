@@ -9,14 +9,13 @@
 
 namespace htn::cli {
 
-Watchdog::Watchdog(std::optional<double> seconds, const std::string& subject) {
+Watchdog::Watchdog(std::optional<double> seconds, const std::string& subject, const char* doubt) {
   if (!seconds) return;
-  thread_ = std::thread([this, seconds, subject] {
+  thread_ = std::thread([this, seconds, subject, doubt] {
     std::unique_lock lock(mutex_);
     if (woken_.wait_for(lock, std::chrono::duration<double>(*seconds), [this] { return dismissed_; })) return;
     ShowProgress("");
-    PrintError(subject,
-               absl::StrCat("the search reached the time limit of ", *seconds, " s; there may still be a plan"));
+    PrintError(subject, absl::StrCat("the search reached the time limit of ", *seconds, " s; ", doubt));
     std::_Exit(static_cast<int>(ExitStatus::kFaultOrLimit));
   });
 }

@@ -12,8 +12,9 @@ namespace htn::cli {
 /// Searches count steps and never look at a clock, so that they repeat. This looks for them, from another thread.
 class Watchdog {
  public:
-  /// Unless it is destroyed within `seconds`, prints an error about `subject` and exits with the status for a limit.
-  Watchdog(std::optional<double> seconds, const std::string& subject);
+  /// Unless it is destroyed within `seconds`, prints an error about `subject`, with what is left in `doubt`, and exits
+  /// with the status for a limit.
+  Watchdog(std::optional<double> seconds, const std::string& subject, const char* doubt = "there may still be a plan");
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
