@@ -114,6 +114,15 @@ TEST_F(DomainFilesTest, Bytecode) {
   UnderCaps([&] { EXPECT_THAT(Htn("check d.htn"), RefusesAtAPlace(2, "67108864 words of code")); }, 4096 * kMebibyte);
 }
 
+TEST_F(DomainFilesTest, StepsThatACostLooksWithin) {
+  UnderCaps([&] {
+    Write("d.htn", "root task T by cost within 4294967295 { method m { A } }  action A { }");
+    EXPECT_THAT(Htn("plan d.htn"), Prints("A\n"));
+    Write("d.htn", "root task T by cost within 4294967296 { method m { A } }  action A { }");
+    EXPECT_THAT(Htn("plan d.htn"), RefusesAtAPlace(2, "from 1 to 4294967295"));
+  });
+}
+
 TEST_F(DomainFilesTest, MessagesShown) {
   UnderCaps([&] {
     Write("errors.htn", Numbered("key k$: Wrong\n", 103));

@@ -1,4 +1,5 @@
 // Searches that do not fit in a frame.
+#include "record.h"
 #include "service/crew.h"
 
 namespace htn {
@@ -46,6 +47,26 @@ std::string TickUntilDecided(Crew& crew) {
   for (int frame = 0; frame < 1000 && crew->stats().waiting != 0; ++frame) log += crew.Tick();
   EXPECT_EQ(crew->stats().waiting, 0U);
   return log;
+}
+
+TEST(BudgetTest, AtMost32SearchesGoOnInSlicesAndTheOthersGetTheirTurn) {
+  Crew crew(kDigger, WithBudget(2000));
+  std::vector<AgentRef> agents;
+  for (Word entity = 1; entity <= 50; ++entity) {
+    agents.push_back(crew.Get(crew.Spawn(entity)));
+    agents.back().state().Set("ordered", true);
+  }
+  const auto is_sliced = [](AgentRef agent) {
+    const engine::Deliberation* deliberation = agent.record().plan.deliberation();
+    return deliberation != nullptr && deliberation->search != nullptr;
+  };
+  std::ptrdiff_t most = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    crew.Tick();
+    most = std::max(most, std::ranges::count_if(agents, is_sliced));
+  }
+  EXPECT_EQ(most, 32);
+  for (const AgentRef agent : agents) EXPECT_EQ(agent.step().value().ToString(), "Hit(400)");
 }
 
 TEST(BudgetTest, TheStepRunsOnUntilTheSlicedSearchGivesTheUnslicedPlan) {

@@ -43,6 +43,23 @@ TEST(LongevityTest, OperatorsAreListedAsTheyBeganAcrossTheWrap) {
   EXPECT_EQ(agent.Label(), "idle: First, Second");
 }
 
+TEST(LongevityTest, AnOperatorsTicksWrapAround) {
+  for (const char* source :
+       {"operator Do  root task Live { method m { Act } }  action Act { do Do }", "operator Do  always Do"}) {
+    std::vector<std::uint32_t> ticks;
+    Registry registry;
+    registry.BindOperator("Do", [] { return Outcome::kRunning; }).OnTick([&](Call& call) {
+      ticks.push_back(call.ticks());
+      return Outcome::kRunning;
+    });
+    Agent agent(MakeRuntime(DomainOrFail(Compile(source)), registry).value());
+    agent.Tick();
+    agent.record().activations.front().ticks = kLastNumber - 1;
+    for (int frame = 0; frame < 3; ++frame) agent.Tick();
+    EXPECT_THAT(ticks, ::testing::ElementsAre(kLastNumber, 0, 1)) << source;
+  }
+}
+
 TEST(LongevityTest, APlaceWhoseGenerationsRunOutIsRetired) {
   Crew crew("operator Do  always Do");
   const AgentHandle first = crew.Spawn(1);
