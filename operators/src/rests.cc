@@ -67,19 +67,31 @@ void Rests::EndDue(std::int64_t now, absl::FunctionRef<void(std::uint32_t)> on_e
   next_end_ = kNever;
   resting_bits_ = 0;
   std::size_t ended = 0;
+  std::size_t old = 0;
   for (Rest& rest : rests_) {
     if (!rest.ended && now >= rest.until) {
       rest.ended = true;
       on_end(rest.action);
     }
     ended += rest.ended ? 1 : 0;
+    old += rest.ended && now >= After(rest.until, kStreakLife) ? 1 : 0;
     Summarise(rest);
   }
-  for (; ended > kLastingStreaks; --ended) {
-    const auto oldest = std::ranges::min_element(rests_, {}, &Rest::until);
-    if (ended <= kMostStreaks && now < After(oldest->until, kStreakLife)) break;
-    rests_.erase(oldest);
+  if (ended > kLastingStreaks)
+    ForgetOldest(std::min(ended - kLastingStreaks, std::max(old, ended - std::min(ended, kMostStreaks))));
+}
+
+void Rests::ForgetOldest(std::size_t count) {
+  if (count == 0) return;
+  const auto age_of = [](const Rest& rest) { return std::pair(rest.until, rest.key); };
+  std::pmr::vector<std::pair<std::int64_t, Word>> ages(rests_.get_allocator());
+  ages.reserve(rests_.size());
+  for (const Rest& rest : rests_) {
+    if (rest.ended) ages.push_back(age_of(rest));
   }
+  const auto last = ages.begin() + static_cast<std::ptrdiff_t>(count - 1);
+  std::ranges::nth_element(ages, last);
+  std::erase_if(rests_, [&](const Rest& rest) { return rest.ended && age_of(rest) <= *last; });
 }
 
 }  // namespace htn::engine

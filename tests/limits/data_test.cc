@@ -4,11 +4,14 @@
 
 #include "agent/rig.h"
 #include "htn/planner/recorder.h"
+#include "htn/planner/service.h"
 #include "htn/planner/snapshot.h"
 #include "htn/testing/replay.h"
 #include "limits/capped.h"
 #include "lsp/disk.h"
+#include "record.h"
 #include "snapshot/codec.h"
+#include "support/repeated.h"
 
 namespace htn::test {
 namespace {
@@ -77,18 +80,67 @@ TEST_F(DataLimitTest, EntriesOfAWorkspace) {
   });
 }
 
+std::string Encoded(engine::AgentImage& image) {
+  engine::Encoder encoder;
+  encoder.Write(image);
+  return std::move(encoder).Finish(engine::kAgentSignature);
+}
+
 TEST_F(DataLimitTest, RecordsInASnapshot) {
   const auto load = [](int lists) {
     engine::AgentImage image;
     std::vector<engine::NodeImage>* level = &image.always;
     for (int depth = 1; depth < lists; ++depth) level = &level->emplace_back().children;
-    engine::Encoder encoder;
-    encoder.Write(image);
-    return LoadAgent(Rig("key k: Int").Start(), std::move(encoder).Finish("HTNAGENT")).status();
+    return LoadAgent(Rig("key k: Int").Start(), Encoded(image)).status();
   };
   UnderCaps([&] {
     EXPECT_EQ(load(2048), absl::OkStatus());
     EXPECT_TRUE(absl::IsDataLoss(load(2049)));
+  });
+}
+
+TEST_F(DataLimitTest, ANameThatASnapshotMentionsOftenCostsLittle) {
+  constexpr std::size_t kMentions = kSanitized ? 100 : 100'000;
+  const auto load = [](std::size_t length) {
+    const std::string name(length, 'n');
+    engine::AgentImage image;
+    image.always.resize(kMentions);
+    for (engine::NodeImage& node : image.always) node.label = name;
+    return LoadAgent(Rig("key k: Int").Start(), Encoded(image));
+  };
+  const auto body = [&] {
+    EXPECT_EQ(load(8192).value().size(), kMentions);
+    EXPECT_TRUE(absl::IsDataLoss(load(8193).status()));
+  };
+  UnderCaps(body, 256 * kMebibyte);
+}
+
+TEST_F(DataLimitTest, TheLongestNamesAreSavedAndLoaded) {
+  const std::string name(255, 'n');
+  Rig rig("operator O  action A { do O }  root task " + name + " { method " + name + " { " +
+          Repeated("optional { ", 254) + "A" + Repeated(" }", 256));
+  Service service(rig.registry);
+  EXPECT_TRUE(absl::IsInvalidArgument(service.AddDomain(rig.domain, std::string(8193, 'r')).status()));
+  ASSERT_TRUE(service.Spawn(service.AddDomain(rig.domain, std::string(8192, 'r')).value()).ok());
+  service.Tick({});
+  EXPECT_EQ(rig.TakeLog(), "begin O");
+  EXPECT_THAT(service.Load(service.Save().value()).value(), ::testing::IsEmpty());
+}
+
+TEST_F(DataLimitTest, ManyRestsInASnapshot) {
+  if (kSanitized) GTEST_SKIP();
+  const auto kept = [](bool in_order) {
+    constexpr std::uint64_t kRests = 1'000'000;
+    engine::AgentImage image;
+    for (std::uint64_t i = 0; i < kRests; ++i) image.rests.push_back({.action = "A", .key = in_order ? i : kRests - i});
+    Rig rig("action A { }");
+    EXPECT_TRUE(LoadAgent(rig.Start(), Encoded(image)).ok());
+    rig.Tick();
+    return rig.agent->record().memories->rests.all().size();
+  };
+  UnderCaps([&] {
+    EXPECT_EQ(kept(/*in_order=*/true), 1024);
+    EXPECT_EQ(kept(/*in_order=*/false), 0);
   });
 }
 

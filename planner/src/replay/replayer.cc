@@ -23,13 +23,13 @@ Replayer::~Replayer() {
 
 void Replayer::Run() {
   Storage* group = segment_.start.in_service ? &group_ : nullptr;
-  DroppedList dropped;
+  Losses dropped;
   RestoreState(segment_.start.shared, group_, Keys::kShared, dropped);
   agent_ = AgentRecord::Create(*runtime_, {.entity = result_.entity, .seed = 0}, group);
   Restore(segment_.start.agent, *agent_, *runtime_, group, dropped);
   agent_->SetTap(this);
   narrator_.Start(*agent_);
-  for (const Dropped& item : dropped)
+  for (const Dropped& item : std::move(dropped).Take())
     narrator_.Say(TraceLine::Kind::kWarning, "warning: this domain has no place for '" + item.name + "'", {}, 0);
   while (playing() && agent_ != nullptr) PlayNext();
   ExpectNothingDeferred();

@@ -49,7 +49,7 @@ absl::StatusOr<DroppedList> ServiceCore::Reload(std::uint32_t role, const std::s
   if (!runtime.ok()) return runtime.status();
   DeliverAllShared();
   const Busy guard(*this);
-  DroppedList dropped;
+  Losses dropped;
   std::vector<std::unique_ptr<SharedKeys>> replacements(views.size());
   for (const std::unique_ptr<SharedKeys>& view : views) {
     if (view->role != role) continue;
@@ -73,7 +73,7 @@ absl::StatusOr<DroppedList> ServiceCore::Reload(std::uint32_t role, const std::s
   for (const Slot& slot : slots) {
     if (slot.record != nullptr) Settle(*slot.record);
   }
-  return dropped;
+  return std::move(dropped).Take();
 }
 
 void ServiceCore::ChangeRole(Slot& slot, std::uint32_t role) {
@@ -84,7 +84,7 @@ void ServiceCore::ChangeRole(Slot& slot, std::uint32_t role) {
   const bool roll_pinned = agent.roll_pinned;
   slot.view = ViewOf(role, views[slot.view]->group);
   agent.Rebuild(*roles[role].runtime, &views[slot.view]->storage());
-  DroppedList not_in_this_role;
+  Losses not_in_this_role;
   RestoreState(state, agent.storage(), Keys::kOwn, not_in_this_role);
   agent.roll_pinned = roll_pinned;
   Settle(agent);

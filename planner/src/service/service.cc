@@ -1,8 +1,11 @@
 #include "htn/planner/service.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 
 #include "service/core.h"
+#include "snapshot/image.h"
 #include "turn.h"
 
 namespace htn {
@@ -21,6 +24,8 @@ absl::StatusOr<Role> Service::AddDomain(const std::shared_ptr<const Domain>& dom
   absl::StatusOr<std::unique_ptr<Runtime>> runtime = core_->MakeRuntime(domain, number);
   if (!runtime.ok()) return runtime.status();
   if (name.empty()) name = (*runtime)->domain->model().name;
+  if (name.size() > engine::kLongestSavedName)
+    return absl::InvalidArgumentError(absl::StrCat("a role's name is at most ", engine::kLongestSavedName, " bytes"));
   if (std::ranges::find(core_->roles, name, &engine::RoleData::name) != core_->roles.end()) {
     return absl::AlreadyExistsError("a role is named '" + name + "' already: give this one a name of its own");
   }

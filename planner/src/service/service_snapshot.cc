@@ -65,7 +65,7 @@ std::string ServiceCore::Save() {
 
 absl::StatusOr<DroppedList> ServiceCore::Load(std::string_view snapshot,
                                               const std::function<void*(AgentHandle, EntityId)>& user_data_of) {
-  Decoder decoder(snapshot, kServiceSignature, "snapshot of a service");
+  Decoder decoder(snapshot, kServiceSignature, "snapshot of a service", kLongestSavedName);
   ServiceImage image;
   decoder.Read(image);
   if (absl::Status status = Validate(image, decoder); !status.ok()) return status;
@@ -80,7 +80,7 @@ absl::StatusOr<DroppedList> ServiceCore::Load(std::string_view snapshot,
   DiscardPosted();
   ForgetSharedNews();
   const Busy guard(*this);
-  DroppedList dropped;
+  Losses dropped;
   for (const std::unique_ptr<SharedKeys>& view : views) view->storage().Reset();
   for (std::size_t i = 0; i < view_of.size(); ++i) {
     SharedKeys& view = *views[view_of[i] = ViewOf(view_of[i], image.views[i].group)];
@@ -124,7 +124,7 @@ absl::StatusOr<DroppedList> ServiceCore::Load(std::string_view snapshot,
   }
   if (options.search_budget == 0) WakeAll();
   for (const auto& [record, restoration] : running) ResumeOperators(*record, restoration);
-  return dropped;
+  return std::move(dropped).Take();
 }
 
 }  // namespace htn::engine

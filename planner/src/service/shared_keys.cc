@@ -91,7 +91,7 @@ std::uint32_t ServiceCore::ViewOf(std::uint32_t role, GroupId group) {
 }
 
 void ServiceCore::CopyGroupInto(SharedKeys& view, std::span<const std::uint32_t> sources) {
-  DroppedList not_in_this_role;
+  Losses not_in_this_role;
   for (auto other = view_numbers.lower_bound({view.group, 0});
        other != view_numbers.end() && other->first.first == view.group; ++other) {
     if (other->second == view.number || (!sources.empty() && !std::ranges::binary_search(sources, other->second)))

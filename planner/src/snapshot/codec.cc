@@ -63,7 +63,8 @@ std::string Encoder::Finish(Signature signature) && {
   return whole;
 }
 
-Decoder::Decoder(std::string_view bytes, Signature signature, std::string_view what) : what_(what) {
+Decoder::Decoder(std::string_view bytes, Signature signature, std::string_view what, std::size_t longest_name)
+    : what_(what) {
   if (!bytes.starts_with(signature) && !(signature.starts_with(bytes) && !bytes.empty())) {
     status_ = absl::InvalidArgumentError("this is not a " + std::string(what));
     return;
@@ -78,7 +79,8 @@ Decoder::Decoder(std::string_view bytes, Signature signature, std::string_view w
                                                       ", and this library reads version ", kVersion));
     rest_ = {};
   }
-  for (std::uint64_t left = GetNumber(); left != 0 && status_.ok(); --left) names_.push_back(GetBytes());
+  for (std::uint64_t left = GetNumber(); left != 0 && status_.ok(); --left)
+    Expect(names_.emplace_back(GetBytes()).size() <= longest_name);
 }
 
 void Decoder::Fail() {

@@ -78,7 +78,8 @@ class Encoder {
 class Decoder {
  public:
   /// Checks the signature, the version and the checksum. The bytes must outlive what is read.
-  Decoder(std::string_view bytes, Signature signature, std::string_view what);
+  Decoder(std::string_view bytes, Signature signature, std::string_view what,
+          std::size_t longest_name = std::numeric_limits<std::size_t>::max());
 
   template <class... Parts>
   bool Read(Parts&... parts) {

@@ -17,6 +17,10 @@ namespace htn::engine {
 
 using Name = std::string_view;
 using Names = std::vector<Name>;
+
+/// Bounds the work that one mention of a name can cause. The name of a block within 256 others still fits.
+inline constexpr std::size_t kLongestSavedName = 8192;
+
 using Values = absl::InlinedVector<Value, 1>;
 
 struct KeyImage {

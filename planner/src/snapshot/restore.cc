@@ -5,7 +5,7 @@
 namespace htn::engine {
 
 Restoration Restore(const AgentImage& image, AgentRecord& agent, const Runtime& runtime, Storage* group,
-                    DroppedList& dropped) {
+                    Losses& dropped) {
   agent.Rebuild(runtime, group);
   return Restorer(agent, image.fingerprint == runtime.program.fingerprint, dropped).Run(image);
 }
@@ -36,7 +36,9 @@ Restoration Restorer::Run(const AgentImage& image) {
   return std::move(result_);
 }
 
+// They were saved in order, and so each goes at the end.
 void Restorer::RestoreRests(std::span<const RestImage> images, Rests& rests) const {
+  if (!std::ranges::is_sorted(images, {}, &RestImage::key)) return;
   for (const RestImage& rest : images) {
     const auto failures = static_cast<std::uint8_t>(std::min<std::uint32_t>(rest.failures, Rests::kMostDoublings));
     if (const std::optional<std::uint32_t> action = domain_.FindAction(rest.action)) {
@@ -106,8 +108,6 @@ bool Restorer::Pack(std::span<const Value> values, std::span<const Type> types, 
   return true;
 }
 
-void Restorer::Drop(Dropped::Kind kind, Name name, Token token) {
-  dropped_.push_back({kind, std::string(name), agent_.entity(), token});
-}
+void Restorer::Drop(Dropped::Kind kind, Name name, Token token) { dropped_.Add(kind, name, agent_.entity(), token); }
 
 }  // namespace htn::engine

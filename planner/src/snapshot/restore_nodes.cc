@@ -11,12 +11,12 @@ using program::NodeOp;
 bool Restorer::RestoreBody(const NodeImage& image, NodeAt at) {
   const std::size_t activations = agent_.activations.size();
   const std::size_t revived = result_.revived.size();
-  const std::size_t dropped = dropped_.size();
+  const std::size_t dropped = dropped_.mark();
   const std::size_t side_plans = agent_.extras == nullptr ? 0 : agent_.extras->side_plans.size();
   if (RestoreNode(image, at)) return true;
   agent_.activations.resize(activations);
   result_.revived.resize(revived);
-  dropped_.resize(dropped);
+  dropped_.Rewind(dropped);
   while (agent_.extras != nullptr && agent_.extras->side_plans.size() > side_plans)
     agent_.RemoveSidePlan(*agent_.extras->side_plans.back());
   return false;

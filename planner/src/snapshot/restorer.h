@@ -9,7 +9,7 @@ namespace htn::engine {
 
 class Restorer {
  public:
-  Restorer(AgentRecord& agent, bool same_domain, DroppedList& dropped)
+  Restorer(AgentRecord& agent, bool same_domain, Losses& dropped)
       : agent_(agent),
         runtime_(agent.runtime()),
         domain_(agent.domain()),
@@ -61,7 +61,7 @@ class Restorer {
   const program::Program& program_;
   const Schema& schema_;
   bool same_domain_;
-  DroppedList& dropped_;
+  Losses& dropped_;
   Restoration result_;
 };
 

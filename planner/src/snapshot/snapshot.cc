@@ -29,7 +29,7 @@ void ResumeOperators(AgentRecord& agent, const Restoration& restoration) {
 }
 
 // What will be lost is found on a stand-in first, because only the old domain can abort it.
-void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, DroppedList& dropped) {
+void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, Losses& dropped) {
   const std::shared_ptr<const Domain> old_domain = agent.environment->domain;  // The image's names point into it.
   AgentImage image = Capture(agent);
   AgentRecord* stand_in = AgentRecord::Create(runtime, {.entity = agent.entity(), .seed = 0}, group);
@@ -40,21 +40,17 @@ void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, Dropped
   if (trial.lost_step || trial.lost_open_methods || !trial.lost_always.empty()) {
     Turn(agent, nullptr).Withdraw(trial.lost_step, trial.lost_open_methods, trial.lost_always);
     if (trial.lost_open_methods && !trial.lost_step && !image.plan.step.empty())
-      dropped.push_back({Dropped::Kind::kStep, std::string(image.plan.step[0].label), agent.entity()});
+      dropped.Add(Dropped::Kind::kStep, image.plan.step[0].label, agent.entity());
     for (const Revived& revived : trial.revived) {
       if (agent.Find(revived.token) != nullptr) continue;
-      dropped.push_back({Dropped::Kind::kOperator, runtime.domain->model().operators[revived.id].name, agent.entity(),
-                         revived.token});
+      dropped.Add(Dropped::Kind::kOperator, runtime.domain->model().operators[revived.id].name, agent.entity(),
+                  revived.token);
     }
     image = Capture(agent);
   }
-  DroppedList again;
-  Restore(image, agent, runtime, group, again);
-  Names lost_keys;
-  for (const Dropped& item : again) {
-    if (item.kind == Dropped::Kind::kKey) lost_keys.emplace_back(item.name);
-  }
-  DropKeys(lost_keys, dropped);
+  const std::size_t found_in_trial = dropped.mark();
+  Restore(image, agent, runtime, group, dropped);
+  dropped.Rewind(found_in_trial);
   agent.BumpRevision(1);
 }
 
@@ -74,16 +70,16 @@ absl::StatusOr<DroppedList> LoadAgent(AgentRef agent, std::string_view snapshot)
       service != nullptr && service->StationOfThisThread() != nullptr) {
     return absl::FailedPreconditionError("a callback cannot load an agent; it can Post that");
   }
-  engine::Decoder decoder(snapshot, engine::kAgentSignature, "snapshot of an agent");
+  engine::Decoder decoder(snapshot, engine::kAgentSignature, "snapshot of an agent", engine::kLongestSavedName);
   engine::AgentImage image;
   decoder.Read(image);
   decoder.Expect(decoder.at_end());
   if (!decoder.status().ok()) return decoder.status();
   engine::Turn(record, nullptr).Withdraw();
   record.DiscardReports();
-  DroppedList dropped;
+  engine::Losses dropped;
   ResumeOperators(record, Restore(image, record, record.runtime(), record.group(), dropped));
-  return dropped;
+  return std::move(dropped).Take();
 }
 
 absl::StatusOr<DroppedList> ReloadAgent(Agent& agent, const std::shared_ptr<Runtime>& runtime) {
@@ -91,11 +87,11 @@ absl::StatusOr<DroppedList> ReloadAgent(Agent& agent, const std::shared_ptr<Runt
   if (absl::Status status = engine::CheckBetweenTicks(agent.record()); !status.ok()) return status;
   if (runtime->memory != agent.record().runtime().memory)
     return absl::InvalidArgumentError("the new runtime must use the same memory resource");
-  DroppedList dropped;
+  engine::Losses dropped;
   engine::AgentRecord& record = agent.record();
   Migrate(record, *runtime, nullptr, dropped);
   if (record.stopping) engine::Turn(record, nullptr).End();  // An abort's callback has reset or destroyed it.
-  return dropped;
+  return std::move(dropped).Take();
 }
 
 }  // namespace htn

@@ -1,5 +1,3 @@
-#include <absl/container/flat_hash_set.h>
-
 #include "snapshot/transfer.h"
 
 namespace htn::engine {
@@ -54,30 +52,15 @@ StateImage CaptureState(const Storage& storage, Keys which) {
   return image;
 }
 
-void RestoreState(const StateImage& image, Storage& storage, Keys which, DroppedList& dropped) {
+void RestoreState(const StateImage& image, Storage& storage, Keys which, Losses& dropped) {
   const std::span<const KeyInfo> keys = storage.schema().keys();
   std::size_t likely = 0;
-  Names lost;
   for (const KeyImage& saved : image) {
     const KeyInfo* key =
         likely < keys.size() && keys[likely].name == saved.name ? &keys[likely] : storage.schema().Find(saved.name);
     if (key != nullptr) likely = key->id + 1;
-    if (key == nullptr || !IsAmong(*key, which) || !RestoreKey(saved, *key, storage)) lost.push_back(saved.name);
+    if (key == nullptr || !IsAmong(*key, which) || !RestoreKey(saved, *key, storage)) dropped.AddKey(saved.name);
   }
-  DropKeys(lost, dropped);
-}
-
-// Keys stand first in the list, each once.
-void DropKeys(const Names& lost, DroppedList& dropped) {
-  if (lost.empty()) return;
-  absl::flat_hash_set<Name> listed;
-  auto end = dropped.begin();
-  for (; end != dropped.end() && end->kind == Dropped::Kind::kKey; ++end) listed.insert(end->name);
-  DroppedList added;
-  for (const Name name : lost) {
-    if (listed.insert(name).second) added.push_back({Dropped::Kind::kKey, std::string(name), EntityId(), 0});
-  }
-  dropped.insert(end, added.begin(), added.end());
 }
 
 }  // namespace htn::engine

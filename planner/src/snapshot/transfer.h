@@ -8,6 +8,7 @@
 #include "htn/planner/snapshot.h"
 #include "record.h"
 #include "snapshot/image.h"
+#include "snapshot/losses.h"
 
 namespace htn::engine {
 
@@ -17,9 +18,8 @@ enum class Keys : std::uint8_t { kOwn = 1, kShared = 2, kAll = 3 };
 
 StateImage CaptureState(const Storage& storage, Keys which);
 
-/// Stores the values with no revision and no news. Adds the keys that do not fit to `dropped`, each once.
-void RestoreState(const StateImage& image, Storage& storage, Keys which, DroppedList& dropped);
-void DropKeys(const Names& lost, DroppedList& dropped);
+/// Stores the values with no revision and no news. Adds the keys that do not fit to `dropped`.
+void RestoreState(const StateImage& image, Storage& storage, Keys which, Losses& dropped);
 
 /// The keys that an agent holds itself.
 Keys KeysOf(const AgentRecord& agent);
@@ -47,14 +47,14 @@ struct Restoration {
 /// Makes an agent that runs nothing into the image's, as far as the runtime's domain has a place for it. It calls
 /// nothing of the host's but externs.
 Restoration Restore(const AgentImage& image, AgentRecord& agent, const Runtime& runtime, Storage* group,
-                    DroppedList& dropped);
+                    Losses& dropped);
 
 // snapshot.cc
 
 void ResumeOperators(AgentRecord& agent, const Restoration& restoration);
 
 /// Moves a running agent to another runtime, aborting what that has no place for.
-void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, DroppedList& dropped);
+void Migrate(AgentRecord& agent, const Runtime& runtime, Storage* group, Losses& dropped);
 
 // What both directions need to agree on.
 

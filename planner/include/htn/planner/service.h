@@ -91,8 +91,8 @@ class Service {
   /// What domains are bound to when they are added or reloaded.
   Registry& registry();
 
-  /// Fails as `MakeRuntime` does, if the name is taken, or if a shared key has other types in another role. A snapshot
-  /// knows a role by its name, which by default is the domain's.
+  /// Fails as `MakeRuntime` does, if the name is taken or too long, or if a shared key has other types in another role.
+  /// A snapshot knows a role by its name, which by default is the domain's.
   absl::StatusOr<Role> AddDomain(const std::shared_ptr<const Domain>& domain, std::string name = {});
 
   /// Null for an unknown role.

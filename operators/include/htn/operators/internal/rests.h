@@ -62,6 +62,7 @@ class Rests {
  private:
   std::size_t LowerBound(Word key) const;
   void Summarise(const Rest& rest);
+  void ForgetOldest(std::size_t count);
 
   std::pmr::vector<Rest> rests_;  // By key.
   std::int64_t next_end_ = kNever;
