@@ -203,6 +203,25 @@ TEST_F(CInterfaceTest, PlansFromAState) {
   Refused(htn_search(htn, agent, nullptr, nullptr, 0, &plan), HTN_ERROR_SEARCH, "sample.htn:");
 }
 
+TEST_F(CInterfaceTest, APlanOutlastsItsStateAndDomain) {
+  const std::string source = R"(key line: String = "a line that is too long to lie inline"
+    action Say(text: String, times: Int) { }  action Bow { }  root task T { method m { Say(line, 2), Bow, Say("", 3) } })";
+  htn_domain brief = 0;
+  htn_state state = 0;
+  htn_plan plan{};
+  Ok(htn_compile(htn, "brief.htn", source.data(), source.size(), &brief));
+  Ok(htn_create_state(htn, brief, &state));
+  Ok(htn_search(htn, state, nullptr, nullptr, 0, &plan));
+  Ok(htn_release(htn, state));
+  Ok(htn_release(htn, brief));
+  ASSERT_EQ(plan.count, 3U);
+  EXPECT_STREQ(plan.steps[0].arguments[0].as.string.data, "a line that is too long to lie inline");
+  EXPECT_STREQ(plan.steps[1].name, "Bow");
+  EXPECT_EQ(plan.steps[1].argument_count, 0U);
+  EXPECT_STREQ(plan.steps[2].arguments[0].as.string.data, "");
+  EXPECT_EQ(plan.steps[2].arguments[1].as.integer, 3);
+}
+
 TEST_F(CInterfaceTest, QueuesBeginsAbortsEventsChangesAndWarnings) {
   EXPECT_THAT(Tick(), ElementsAre("change Nerves  Calm", "begin Rest"));
   const htn_token stale = token;

@@ -144,6 +144,17 @@ const Row kHddlRows[] = {
     {"Arguments", 16, [](int n) { return HddlDomain("", "(wide " + Numbered("?v$ ", n) + ")"); }, "16 arguments"},
     {"EffectVariables", 16, [](int n) { return HddlDomain(":effect (forall " + Things(n) + " (p))"); }, "16 variables"},
     {"Parameters", 64, [](int n) { return HddlDomain(") (:action b :parameters " + Things(n)); }, "64 parameters"},
+    {"CarriedVariables", 64,
+     [](int n) {
+       const std::string uses = Numbered("(b ?v$) ", n);
+       return "(define (domain d) (:types thing) (:predicates (q ?x - thing)) (:task a)"
+              "(:action b :parameters (?x - thing) :effect (q ?x)) (:action c :parameters (?x - thing) :precondition "
+              "(q ?x))"
+              "(:method m :parameters " +
+              Things(n + 1) + " :task (a) :ordered-subtasks (and " + uses + absl::StrCat("(c ?v", n, ") ") + uses +
+              ")))";
+     },
+     "64 parameters"},
     {"Variables", 4096, [](int n) { return HddlDomain(":precondition (exists " + Things(n) + " (and))"); },
      "4096 variables", true},
 };
