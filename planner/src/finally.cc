@@ -83,6 +83,8 @@ void Turn::RunFinally(Runner& runner) {
     extras.open_frames.resize(extras.open_methods.back().frame);
     extras.open_methods.pop_back();
   }
+  // A search for the rest puts new frames where its finished steps had theirs.
+  extras.first_unopened_frame = runner.place().frame + 1;
   runner.stage = Runner::Stage::kAfter;
 }
 
