@@ -8,9 +8,10 @@ namespace htn::engine {
 Turn::Decision Turn::Decide(Runner& runner, Round& round) {
   using enum Runner::Stage;
   Deliver();
-  round.adopted.reset();
+  // A choice that is to be made again holds places in this plan, so it must not outlast this decision.
+  round.adopted = std::exchange(round.redo, std::nullopt);
   if (runner.stage == kRunning && !WhilesHold(runner)) runner.stage = kNowhere;
-  if (!SlotsHold(runner)) runner.stage = kNowhere;
+  if (!round.adopted && !SlotsHold(runner)) runner.stage = kNowhere;
   Decision decision = Decision::kNoPlan;
   if (runner.stage != kNowhere && !runner.requested) {
     decision = Reconsider(runner, round);
@@ -32,10 +33,8 @@ Turn::Decision Turn::Decide(Runner& runner, Round& round) {
 }
 
 Turn::Decision Turn::Reconsider(Runner& runner, Round& round) {
-  if (round.redo) [[unlikely]] {
-    round.adopted = std::exchange(round.redo, std::nullopt);
+  if (round.adopted) [[unlikely]]
     return Conclude(runner, machine(), SearchInPlace(runner, *round.adopted, program::kNoBudget));
-  }
   const bool running = runner.stage == Runner::Stage::kRunning;
   if (Any(runner.news()) || (runner.extras != nullptr && !runner.extras->ended_rests.empty())) {
     const std::optional<Place> inside = running ? runner.place() : NextItem(program_, runner.frames(), runner.place());
@@ -118,8 +117,11 @@ bool Turn::Concerns(const Word* news, std::span<const std::uint32_t> ended_rests
 Turn::Decision Turn::NextStep(Runner& runner, Round& round) {
   const Place place = runner.place();
   const bool is_last = runner.cursor + 1 == runner.step_count;
-  if (!RestIsStale(runner) && !runner.provisional && !(is_last && runner.paused) &&
-      !program_.sites[place.site].meets_extern) {
+  // A `finally` is no step, so a search would go on past a `pause` that follows it.
+  const bool may_reach_pause =
+      runner.paused && (is_last || program_.sites[std::bit_cast<Place>(runner.steps()[runner.cursor + 1]).site].kind ==
+                                       program::SiteKind::kFinally);
+  if (!RestIsStale(runner) && !runner.provisional && !may_reach_pause && !program_.sites[place.site].meets_extern) {
     if (station_ != nullptr && !is_last) ++station_->allowance.skipped_searches;
     Clear(Stale(runner));
     if (is_last) return Decision::kRanOut;

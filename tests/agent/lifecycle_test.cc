@@ -153,6 +153,22 @@ TEST(LifecycleTest, AStepThatAnAbortMakesImpossibleDoesNotBegin) {
   EXPECT_EQ(rig.Tick(), "abort Carry, begin Run");
 }
 
+TEST(LifecycleTest, AnAbortThatWritesAndAsksForAReplanGetsOneNewPlan) {
+  Rig rig(R"(
+    key alarm: Bool  key noted: Bool  key shouts: Int  operator Walk  operator Run
+    root task Live { method flee when alarm { Shout, Flee }  method roam { Stroll } }
+    action Shout { effect shouts += 1  do check true }  action Flee { do Run }  action Stroll { do Walk })");
+  rig.reactions["abort Walk"] = [&](Call& call) {
+    call.state().Set("noted", true);
+    rig.agent->RequestReplan();
+  };
+  rig.Start();
+  EXPECT_EQ(rig.Tick(), "begin Walk");
+  rig.Set("alarm", true);
+  EXPECT_EQ(rig.Tick(), "abort Walk, begin Run");
+  EXPECT_EQ(rig.Get("shouts"), Int(1));
+}
+
 TEST_F(PorterTest, AReplanFromACallbackStartsOverOnTheNextTick) {
   reactions["begin Rest"] = [](Call& call) { call.RequestReplan(); };
   StartCarrying();
