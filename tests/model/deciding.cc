@@ -30,7 +30,16 @@ bool PlanRunner::MustStartOver() const {
   const bool broken =
       step_ && !(ScopeOf(step_->call).Allows(ActionOf(step_->call).standing) && Stands(step_->chain, state()));
   if (broken) context_->Reach(Situation::kWhileBroken);
-  return broken || replan_requested_;
+  return broken || replan_requested_ || SlotChangedInCommit();
+}
+
+// Outside a `commit` method, a slot's `while` is like any other.
+bool PlanRunner::SlotChangedInCommit() const {
+  if (!step_ && rest_.empty()) return false;
+  const Chain& inside = step_ ? step_->chain : rest_.front().chain;
+  return IsCommitted(inside) && std::ranges::any_of(inside, [this](const auto& frame) {
+           return frame->method->holds_slot && !Scope(state(), frame->variables).Allows(frame->method->standing);
+         });
 }
 
 PlanRunner::Decision PlanRunner::FindBetter(const Chain& inside) {

@@ -246,6 +246,15 @@ std::string ExpressionWriter::Guard() {
 std::string ExpressionWriter::RankedQuery() {
   const Symbol& scores = words_->scores;
   const std::string binder = Cat({words_->candidates.name, "[", NewVariable(scores.parameters[0]), "]"});
+  if (!words_->places.name.empty() && dice().Chance(60)) {
+    const std::string distance =
+        Cat({"distance(", words_->places.name, "[", variables_.back().name, "], ", Operand("Vector3"), ")"});
+    return Cat({binder,
+                dice().Chance(70)
+                    ? Cat({" and ", distance, dice().OneOf({" < ", " <= "}), dice().OneOf({"5.0", Operand("Float")})})
+                    : "",
+                " by ", distance, Margin()});
+  }
   const std::string score = Cat({scores.name, "[", variables_.back().name, "]"});
   return Cat(
       {binder,

@@ -56,6 +56,7 @@ class PlanRunner {
   Decision Decide();
   Decision OrFromRoot(Decision decision);
   bool MustStartOver() const;
+  bool SlotChangedInCommit() const;
   Decision FindBetter(const Chain& inside);
   Decision PlanAnew(const Goal& goal);
   Decision PlanTheRest();

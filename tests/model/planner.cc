@@ -39,6 +39,8 @@ std::vector<Change> Simulate(const std::vector<model::Write>& writes, const Vari
 std::optional<Plan> Planner::PlanTask(const Goal& goal, const State& state, bool after_step) {
   for (const model::Method& method : state.model->tasks[goal.task].methods) {
     if (std::optional<Plan> plan = PlanMethod(goal, method, state, after_step)) return plan;
+    const auto any = [](const Variables&) { return true; };
+    if (method.decisive && Scope(state, AsParameters(goal.arguments)).ForEachBinding(method.guard, any)) break;
   }
   return std::nullopt;
 }
@@ -56,7 +58,7 @@ std::optional<Plan> Planner::PlanMethod(const Goal& goal, const model::Method& m
     if (!method.finally.empty()) rest.push_back({nullptr, chain});
     rest.insert(rest.end(), goal.after.begin(), goal.after.end());
     plan = PlanRest(rest, state, after_step);
-    return plan.has_value();
+    return plan.has_value() || method.decisive;
   };
   Scope(state, AsParameters(goal.arguments)).ForEachBinding(method.guard, try_binding, to_beat);
   return plan;

@@ -47,7 +47,10 @@ void ChooseFeatures(Vocabulary& words) {
                     .clean_up = dice.Chance(30),
                     .margins = dice.Chance(20),
                     .action_nodes = dice.Chance(25),
-                    .task_nodes = dice.Chance(20)};
+                    .task_nodes = dice.Chance(20),
+                    .blocks = dice.Chance(30),
+                    .scores = dice.Chance(20),
+                    .slots = dice.Chance(15)};
   words.types = {"Bool", "Int"};
   for (const char* type : {"EntityId", "Tag", "Uuid", "String", "Colour", "Post", "Float"}) {
     if (dice.Chance(30)) words.types.emplace_back(type);
@@ -112,6 +115,10 @@ std::string WriteKeys(Vocabulary& words) {
   words.candidates = words.keys.back();
   declare(words.literals.contains("Float") && dice.Chance(60) ? "Float" : "Int", words.candidates.parameters);
   words.scores = words.keys.back();
+  if (words.literals.contains("Vector3")) {
+    declare("Vector3", words.candidates.parameters);
+    words.places = words.keys.back();
+  }
   for (int i = dice.Between(0, 2); i > 0; --i) declare("Bool", indexes(dice.Between(1, 3)));
   for (const std::string& type : SomeTypes(words, dice.Between(0, 2))) declare(type, indexes(dice.Chance(70) ? 1 : 2));
   return text;
@@ -239,30 +246,53 @@ std::string WriteRecursion(Vocabulary& words, const Symbol& task, const Expressi
   return Cat({"  method again when p0 in 1..3 {\n", words.dice.Chance(60) ? action + call : call + action, "  }\n"});
 }
 
-std::string WriteMethod(Vocabulary& words, const Symbol& task, int number, bool guarded) {
+std::string WriteStep(Vocabulary& words, const ExpressionWriter& scope, int depth) {
+  Dice& dice = words.dice;
+  if (words.features.blocks && depth > 0 && dice.Chance(25)) {
+    ExpressionWriter inner = scope;
+    return Cat({dice.Chance(50) ? "    optional" : "    for " + inner.Query(0), " {\n",
+                Repeated(dice.Between(1, 2), [&] { return WriteStep(words, inner, depth - 1); }), "    }\n"});
+  }
+  const Symbols& callees = !words.tasks.empty() && dice.Chance(45) ? words.tasks : words.actions;
+  return Cat({"    ", words.features.pauses && dice.Chance(15) ? "pause" : scope.Call(dice.Pick(callees)), "\n"});
+}
+
+std::string WriteMethod(Vocabulary& words, const Symbol& task, int number, bool guarded, bool scored) {
   Dice& dice = words.dice;
   ExpressionWriter scope(words, task.parameters);
-  const auto step = [&] {
-    const Symbols& callees = !words.tasks.empty() && dice.Chance(45) ? words.tasks : words.actions;
-    return Cat({"    ", words.features.pauses && dice.Chance(15) ? "pause" : scope.Call(dice.Pick(callees)), "\n"});
-  };
+  const auto step = [&] { return WriteStep(words, scope, 2); };
   return Cat({words.features.commits && dice.Chance(25) ? "  commit method m" : "  method m", std::to_string(number),
-              "\n", guarded ? "   " + scope.Guard() + "\n" : "", Maybe(words, 20, "  while " + scope.LikelyCondition()),
+              "\n", Maybe(words, scored ? 85 : 0, "  score " + scope.Expression(words.scores.type)),
+              guarded ? "   " + scope.Guard() + "\n" : "", Maybe(words, 20, "  while " + scope.LikelyCondition()),
               Maybe(words, words.features.clean_up ? 35 : 0, "  finally " + scope.Writes()), "  {\n",
               Repeated(dice.Chance(8) ? 0 : dice.Between(1, 3), step), "  }\n"});
 }
 
 std::string WriteTask(Vocabulary& words, bool is_root) {
   const Symbol task = is_root ? Symbol{"Live", "", {}} : NewSymbol(words, "Task", words.tasks);
-  std::string text = Cat({is_root ? "root task " : "task ", Heading(task), " {\n"});
+  const bool scored = words.features.scores && words.dice.Chance(50);
+  std::string text = Cat({is_root ? "root task " : "task ", Heading(task),
+                          scored ? words.dice.OneOf({" by score", " by score margin 1"}) : "", " {\n"});
   if (words.features.recursion && words.dice.Chance(50)) {
     text += WriteRecursion(words, task, ExpressionWriter(words, task.parameters));
   }
   for (int i = 0, count = words.dice.Between(is_root ? 2 : 1, 4); i < count; ++i) {
-    text += WriteMethod(words, task, i, i + 1 < count || words.dice.Chance(30));
+    text += WriteMethod(words, task, i, i + 1 < count || words.dice.Chance(30), scored);
   }
   if (!is_root) words.tasks.push_back(task);
   return text + "}\n";
+}
+
+std::string WriteSlot(Vocabulary& words) {
+  const ExpressionWriter scope(words, {"Int"});
+  const Symbol action = words.dice.Pick(words.actions);
+  const Symbol task = words.dice.Pick(words.tasks);
+  const std::string text = Cat({"slot Use(p0: Int) { ", scope.Call(action), ", ", scope.Call(task), " }\n"});
+  words.literals["Use.Task"] = {"none", action.name, task.name, task.name};
+  words.keys.insert(words.keys.end(), 3, {"Use.task", "Use.Task", {}});
+  words.keys.push_back({"Use.p0", "Int", {}});
+  words.tasks.insert(words.tasks.end(), 2, {"Use", "", {}});
+  return text;
 }
 
 }  // namespace
@@ -307,6 +337,7 @@ std::string WriteTasks(Vocabulary& words) {
   Dice& dice = words.dice;
   std::string text = Repeated(dice.Between(3, 5), [&] { return WriteAction(words); });
   text += Repeated(dice.Between(1, 3), [&] { return WriteTask(words, false); });
+  if (words.features.slots) text += WriteSlot(words);
   // Declared after some tasks, these may run one as their body.
   text += Repeated(dice.Between(0, 2), [&] { return WriteAction(words); });
   text += Repeated(dice.Between(0, 1), [&] { return WriteTask(words, false); });

@@ -60,6 +60,9 @@ struct Features {
   bool margins = false;
   bool action_nodes = false;
   bool task_nodes = false;
+  bool blocks = false;  ///< `optional` and `for`.
+  bool scores = false;
+  bool slots = false;
 };
 
 struct Vocabulary {
@@ -73,6 +76,7 @@ struct Vocabulary {
   Strings switches;   ///< Plain Bool keys that many guards read and scripts often flip.
   Symbol candidates;  ///< A set, and a number for each member to rank them by.
   Symbol scores;
+  Symbol places;  ///< Of the members, if there are Vector3s.
   Symbols externs;
   Symbols definitions;
   Symbols operators;

@@ -221,7 +221,7 @@ TEST(RandomRuns, InAServiceReplayOneAgentAtATime) {
   std::size_t compared = 0;
   std::size_t waited = 0;
   ThreadExecutor executor(2);
-  for (int seed = 0; seed < SeedCount(12) && !HasFailure(); ++seed) {
+  for (int seed = 0; seed < SeedCount(16) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     RandomHost host(seed + 1000);
     Recorder recorder;
