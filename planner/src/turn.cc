@@ -56,9 +56,15 @@ bool Turn::RunBetweenSteps() {
   return End();
 }
 
+// Only the plans keep the news, so the next tick must look at every guard of the bodies.
+void Turn::DeliverBetweenTicks() {
+  if (Deliver() != 0) agent_.wake_at = Actor::kAtOnce;
+}
+
 bool Turn::RunDeliberation() {
   Begin(TurnKind::kDeliberation);
   deliberating_only_ = true;
+  DeliverBetweenTicks();
   RunMainPlan();
   return End();
 }
@@ -67,7 +73,7 @@ bool Turn::RunDeliberation() {
 bool Turn::IsPlanPossible() {
   Begin(TurnKind::kCheck);
   Runner& plan = agent_.plan;
-  if (Deliver() != 0) agent_.wake_at = Actor::kAtOnce;
+  DeliverBetweenTicks();
   const bool possible =
       plan.stage != Runner::Stage::kRunning || (WhilesHold(plan) && SlotsHold(plan) && RestHolds(plan));
   plan.doubted |= !possible;

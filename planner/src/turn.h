@@ -97,6 +97,7 @@ class Turn final : public Bodies {
   }
   void AbortEverything();
   void AbortAlways(std::uint32_t node);
+  void DeliverBetweenTicks();
   void RunMainPlan();
   bool HasNothingPending() const;
   void PlanNextTick();

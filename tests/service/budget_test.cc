@@ -69,6 +69,24 @@ TEST(BudgetTest, AtMost32SearchesGoOnInSlicesAndTheOthersGetTheirTurn) {
   for (const AgentRef agent : agents) EXPECT_EQ(agent.step().value().ToString(), "Hit(400)");
 }
 
+TEST(BudgetTest, AlwaysNodesHearWhatIsWrittenWhileAnInactiveAgentWaits) {
+  ServiceOptions options = WithBudget(16);
+  options.inactive_period = 4;
+  for (int frames_before = 0; frames_before < 4; ++frames_before) {
+    Crew crew(kDigger + std::string("key bell: Bool  operator Ring  always sequence { wait until bell, Ring }"),
+              options);
+    const AgentHandle agent = crew.Spawn(1);
+    crew.Set(agent, "ordered", true);
+    for (int frame = 0; frame < 3; ++frame) crew.Tick();
+    crew->SetMode(agent, Mode::kInactive);
+    for (int frame = 0; frame < frames_before; ++frame) crew.Tick();
+    crew.Set(agent, "bell", true);
+    std::string log;
+    for (int frame = 0; frame < 4; ++frame) log += crew.Tick();
+    EXPECT_EQ(log, "#1 begin Ring") << frames_before;
+  }
+}
+
 TEST(BudgetTest, TheStepRunsOnUntilTheSlicedSearchGivesTheUnslicedPlan) {
   Crew crew(kDigger, WithBudget(64));
   const AgentHandle agent = StartDigging(crew);
