@@ -77,6 +77,11 @@ class AgentRecord final : public Actor {
   /// if one did.
   bool Announce(const Entry& entry, const Runner* author);
   bool ExpectsAnyOf(const Word* keys);
+
+  /// To an eager agent, a change of its group's keys is as a change of its own revision.
+  void NoteSharedChange() {
+    if (eager) MakeExtras().judged_revision = revision() - 1;
+  }
   void DrawRoll();
 
   /// Appends the words of its plans and nodes, any of which may point at a text.

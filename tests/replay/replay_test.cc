@@ -207,5 +207,29 @@ TEST(Recorder, AttachesAWholeService) {
               ElementsAre(says(StartsWith("start")), says("shared alarm = true"), says(HasSubstr("Run"))));
 }
 
+TEST(Replay, ASharedWriteIsNewsOfEveryKeyToAnEagerAgent) {
+  for (const std::string expectation : {"", "expect noise = 1"}) {
+    const auto domain = DomainOrFail(Compile(R"(
+      shared key noise: Int  key awake: Bool = true  extern Sees(): Bool  operator Do(n: Int)
+      root task Live { method chase when awake and Sees() { Act(1) }  method idle { Act(0) } }
+      action Act(n: Int) { )" + expectation + " do Do(n) }"));
+    bool sees = false;
+    Registry registry;
+    registry.BindExtern("Sees", [&] { return sees; });
+    registry.BindOperator("Do", [](std::int64_t /*n*/) { return Outcome::kRunning; });
+    Service service(registry);
+    const AgentRef agent = *service.Get(
+        service.Spawn(service.AddDomain(domain).value(), {.entity = {}, .seed = 0, .eager = true}).value());
+    Recorder recorder;
+    ASSERT_TRUE(recorder.Attach(agent).ok());
+    service.Tick({});
+    sees = true;
+    agent.state().Set("noise", 1);
+    service.Tick({});
+    EXPECT_EQ(agent.step().value().ToString(), "Act(1)");
+    EXPECT_FALSE(Replay(recorder.Save().value()).value().at(0).divergence) << expectation;
+  }
+}
+
 }  // namespace
 }  // namespace htn

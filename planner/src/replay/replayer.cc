@@ -95,6 +95,7 @@ bool Replayer::CatchUpWith(const LogEvent& actual) {
 }
 
 void Replayer::PlayInput(const LogEvent& event) {
+  if (event.kind == LogEvent::kSharedNews || event.kind == LogEvent::kSharedHeard) agent_->NoteSharedChange();
   switch (event.kind) {
     case LogEvent::kElapse:
       ExpectNothingDeferred();

@@ -155,7 +155,7 @@ void ServiceCore::DeliverShared(const Slot& slot) const {
   const SharedKeys& view = *views[slot.view];
   if (!view.has_news) return;
   AgentRecord& agent = *slot.record;
-  if (agent.eager) agent.MakeExtras().judged_revision = agent.revision() - 1;
+  agent.NoteSharedChange();
   const Word* changed = view.storage().words();
   if (!agent.ExpectsAnyOf(changed)) {
     for (std::uint32_t i = 0; i < agent.runtime().change_words; ++i) agent.words()[i] |= changed[i];
