@@ -140,7 +140,7 @@ TEST_F(DataLimitTest, ManyRestsInASnapshot) {
   };
   UnderCaps([&] {
     EXPECT_EQ(kept(/*in_order=*/true), 1024);
-    EXPECT_EQ(kept(/*in_order=*/false), 0);
+    EXPECT_EQ(kept(/*in_order=*/false), 1024);
   });
 }
 

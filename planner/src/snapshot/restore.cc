@@ -36,10 +36,11 @@ Restoration Restorer::Run(const AgentImage& image) {
   return std::move(result_);
 }
 
-// They were saved in order, and so each goes at the end.
+// In the order of their keys each goes at the end, and moves no other.
 void Restorer::RestoreRests(std::span<const RestImage> images, Rests& rests) const {
-  if (!std::ranges::is_sorted(images, {}, &RestImage::key)) return;
-  for (const RestImage& rest : images) {
+  std::vector<RestImage> in_order(images.begin(), images.end());
+  std::ranges::sort(in_order, {}, &RestImage::key);
+  for (const RestImage& rest : in_order) {
     const auto failures = static_cast<std::uint8_t>(std::min<std::uint32_t>(rest.failures, Rests::kMostDoublings));
     if (const std::optional<std::uint32_t> action = domain_.FindAction(rest.action)) {
       rests.Restore({rest.key, rest.until, *action, failures, rest.ended});
