@@ -77,12 +77,11 @@ void Rests::EndDue(std::int64_t now, absl::FunctionRef<void(std::uint32_t)> on_e
     old += rest.ended && now >= After(rest.until, kStreakLife) ? 1 : 0;
     Summarise(rest);
   }
-  if (ended > kLastingStreaks)
-    ForgetOldest(std::min(ended - kLastingStreaks, std::max(old, ended - std::min(ended, kMostStreaks))));
+  const std::size_t kept = std::clamp(ended - old, kLastingStreaks, kMostStreaks);
+  if (ended > kept) ForgetOldest(ended - kept);
 }
 
 void Rests::ForgetOldest(std::size_t count) {
-  if (count == 0) return;
   const auto age_of = [](const Rest& rest) { return std::pair(rest.until, rest.key); };
   std::pmr::vector<std::pair<std::int64_t, Word>> ages(rests_.get_allocator());
   ages.reserve(rests_.size());

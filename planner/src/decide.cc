@@ -8,13 +8,14 @@ namespace htn::engine {
 Turn::Decision Turn::Decide(Runner& runner, Round& round) {
   using enum Runner::Stage;
   Deliver();
+  round.adopted.reset();
   // A choice that is to be made again holds places in this plan, so it must not outlast this decision.
-  round.adopted = std::exchange(round.redo, std::nullopt);
+  const std::optional<SearchStart> redo = std::exchange(round.redo, std::nullopt);
   if (runner.stage == kRunning && !WhilesHold(runner)) runner.stage = kNowhere;
-  if (!round.adopted && !SlotsHold(runner)) runner.stage = kNowhere;
+  if (!redo && !SlotsHold(runner)) runner.stage = kNowhere;
   Decision decision = Decision::kNoPlan;
   if (runner.stage != kNowhere && !runner.requested) {
-    decision = Reconsider(runner, round);
+    decision = redo ? ChooseAgain(runner, round, *redo) : Reconsider(runner, round);
     if (decision == Decision::kNoPlan || decision == Decision::kRanOut) {
       if (decision == Decision::kRanOut || runner.stage == kAfter) DrawRoll();
       runner.stage = kNowhere;
@@ -32,9 +33,12 @@ Turn::Decision Turn::Decide(Runner& runner, Round& round) {
   return decision;
 }
 
+Turn::Decision Turn::ChooseAgain(Runner& runner, Round& round, SearchStart start) {
+  round.adopted = start;
+  return Conclude(runner, machine(), SearchInPlace(runner, start, program::kNoBudget));
+}
+
 Turn::Decision Turn::Reconsider(Runner& runner, Round& round) {
-  if (round.adopted) [[unlikely]]
-    return Conclude(runner, machine(), SearchInPlace(runner, *round.adopted, program::kNoBudget));
   const bool running = runner.stage == Runner::Stage::kRunning;
   if (Any(runner.news()) || (runner.extras != nullptr && !runner.extras->ended_rests.empty())) {
     const std::optional<Place> inside = running ? runner.place() : NextItem(program_, runner.frames(), runner.place());

@@ -140,6 +140,7 @@ class Turn final : public Bodies {
 
   // decide.cc
   Decision Decide(Runner& runner, Round& round);
+  [[gnu::cold]] Decision ChooseAgain(Runner& runner, Round& round, SearchStart start);
   Decision Reconsider(Runner& runner, Round& round);
   Decision TakeOver(Runner& runner, Round& round, Place inside);
   Decision TryMethod(Runner& runner, Round& round, SearchStart start);
